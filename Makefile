@@ -1,0 +1,50 @@
+PYTHON ?= python3
+BIN := .venv/bin
+COMPILED := $(shell grep -o 'tetrisbatch/[a-z_/]*\.py' pyproject.toml) \
+	$(wildcard tetrisbatch/*/*.pxd tetrisbatch/*/*.h)
+
+.PHONY: all run test lint bench clean
+
+all: tetris fillit
+
+run: all
+	@$(BIN)/tetrisbatch run data/input.txt
+
+test: all .venv/dev
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: all .venv/dev
+	$(BIN)/python -m tests.bench $(ARGS)
+
+clean:
+	rm -rf .venv build dist tetris fillit *.egg-info tetrisbatch/*/*.so
+
+# Shell scripts, not links, so that `bash ./tetris` works too.
+tetris fillit: .venv/installed
+	@printf '#!/bin/sh\nexec '\''%s'\'' "$$@"\n' "$$(pwd | sed "s/'/'\\\\''/g")/$(BIN)/$@" > $@
+	@chmod +x $@
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "Python 3.11 or later is needed: install it, then run make PYTHON=python3.11" >&2; exit 1; }
+	@$(PYTHON) -m venv .venv >&2 || \
+		{ echo "Python's venv module is needed: apt install python3-venv" >&2; exit 1; }
+
+.venv/installed: pyproject.toml $(COMPILED) | $(BIN)/pip
+	@command -v $(firstword $(CC)) > /dev/null || \
+		{ echo "A C compiler is needed: apt install build-essential, or xcode-select --install" >&2; exit 1; }
+	@$(BIN)/python -c 'import os, sysconfig; os.stat(sysconfig.get_path("include") + "/Python.h")' 2> /dev/null || \
+		{ echo "Python's C headers are needed: apt install python3-dev" >&2; exit 1; }
+	@echo "Compiling tetrisbatch into .venv ..." >&2
+	@$(BIN)/pip install --quiet --disable-pip-version-check --editable . >&2
+	@touch $@
+
+.venv/dev: pyproject.toml | .venv/installed
+	@echo "Installing the test tools ..." >&2
+	@$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]' >&2
+	@touch $@

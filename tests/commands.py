@@ -1,0 +1,25 @@
+"""Run the installed commands as a user would."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "data"
+
+
+def script(name):
+    return str(Path(sys.executable).parent / name)
+
+
+def tetrisbatch(*arguments, stdin=b"", **options):
+    """Returns the finished process, with its output as text. `stdin` is bytes, text or a file."""
+    return execute(script("tetrisbatch"), *arguments, stdin=stdin, **options)
+
+
+def execute(*command, stdin=b"", **options):
+    stdin = stdin.encode() if isinstance(stdin, str) else stdin
+    options["input" if isinstance(stdin, bytes) else "stdin"] = stdin
+    done = subprocess.run(list(map(str, command)), capture_output=True, timeout=100, **options)
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    return done

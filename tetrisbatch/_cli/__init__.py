@@ -1,0 +1,1 @@
+"""The command line: options, wording, progress bars and exit statuses."""

@@ -1,0 +1,5 @@
+"""`tetrisbatch fillit`."""
+
+
+def command() -> None:
+    raise NotImplementedError

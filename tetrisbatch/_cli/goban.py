@@ -1,0 +1,5 @@
+"""`tetrisbatch goban`."""
+
+
+def command() -> None:
+    raise NotImplementedError

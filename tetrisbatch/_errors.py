@@ -1,0 +1,35 @@
+"""The failures that users are told about, and how their own text is quoted in them."""
+
+
+class InputError(ValueError):
+    """Bad input. It reads `source:line:column: cause`, less the parts that are None."""
+
+    def __init__(
+        self,
+        cause: str,
+        source: str | None = None,
+        line: int | None = None,
+        column: int | None = None,
+    ) -> None:
+        super().__init__(cause, source, line, column)
+        self.cause = cause
+        self.source = source
+        self.line = line
+        self.column = column
+
+    def __str__(self) -> str:
+        parts = (self.source, self.line, self.column)
+        place = ":".join(printable(str(part)) for part in parts if part is not None)
+        return f"{place}: {self.cause}" if place else self.cause
+
+
+def printable(text: str, limit: int | None = None) -> str:
+    """Escape what a terminal would obey or hide, and cut the text after `limit` characters."""
+    shown = "".join(c if c.isprintable() else _escape(c) for c in text[:limit])
+    return shown if limit is None or len(text) <= limit else shown + "..."
+
+
+def _escape(character: str) -> str:
+    if "\udc80" <= character <= "\udcff":  # how "surrogateescape" keeps a byte that is not UTF-8
+        return f"\\x{ord(character) & 0xFF:02x}"
+    return ascii(character)[1:-1]

@@ -1,0 +1,1 @@
+"""What Tetris is, in plain Python: the pieces, the spelling of moves, and the board."""

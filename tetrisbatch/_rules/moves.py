@@ -1,0 +1,78 @@
+"""How moves are spelt: the plain parser that the engine is tested against.
+
+It also words every complaint about a move, so the engine only has to say where one is.
+"""
+
+from __future__ import annotations
+
+from tetrisbatch._errors import InputError, printable
+from tetrisbatch._rules.rules import shape_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from tetrisbatch._rules.rules import Move, Rules
+
+BYTE_ORDER_MARK = "\ufeff"  # invisible, so it counts for nothing in a column number
+# The last is Windows-1252's no-break space, as "surrogateescape" keeps it.
+SEPARATORS = ",; \t\"'\u00a0\u202f" + BYTE_ORDER_MARK + "\udca0"
+QUOTED_LENGTH = 12  # characters of a bad word that are looked at, and shown
+
+
+def parse_line(line: str, rules: Rules) -> Iterator[Move]:
+    """Yield one game's moves. Raises InputError, with the column, at the first bad one."""
+    spaced = line.replace(BYTE_ORDER_MARK, "\n").translate(dict.fromkeys(map(ord, SEPARATORS), " "))
+    column = 1
+    for stretch in spaced.split("\n"):
+        for word in stretch.split(" "):
+            if word:
+                try:
+                    yield parse_move(word, rules)
+                except InputError as error:
+                    raise InputError(error.cause, column=column) from None
+            column += len(word) + 1
+        column -= 1
+
+
+def parse_move(word: str, rules: Rules) -> Move:
+    """Read one word, such as `Q0` or `T3r1`. Raises InputError with the cause."""
+    shown = printable(word, QUOTED_LENGTH)
+    word = word[:QUOTED_LENGTH]
+    letter = word[0].upper()
+    column, turned, turns = word[1:].replace("R", "r").partition("r")
+    if any(c < " " or "\udc80" <= c <= "\udcff" for c in word):
+        raise InputError(f"{shown} is not text: is this a binary file?")
+    if word.isascii() and letter in rules.pieces and len(word) == 1:
+        raise InputError(f"{shown} has no column: write it straight after the letter, as {letter}0")
+    numbers = _is_number(column.removeprefix("-")) and (not turned or _is_number(turns))
+    if not (word.isascii() and letter.isalpha() and numbers) or column == "-0":
+        raise InputError(f"{shown} is not a move: write a letter and a column, then a comma")
+    try:
+        shape_of(rules, letter, int(turns or 0))
+        if turned:
+            shape_of(rules, letter, 1)  # even r0 is foreign to rules without rotation
+    except InputError as error:
+        raise InputError(f"{shown} is not a move: {error.cause}") from None
+    move = letter, int(column), int(turns or 0)
+    check_inside(move, rules, shown)
+    return move
+
+
+def check_inside(move: Move, rules: Rules, shown: str | None = None) -> None:
+    """Raises InputError if the piece would stick out of the well."""
+    letter, column, turns = move
+    last = rules.width - shape_of(rules, letter, turns).width
+    if not 0 <= column <= last:
+        piece = f"{letter}, so turned," if turns else letter
+        room = f"fits columns 0 to {last}" if last >= 0 else "fits no column"
+        raise InputError(f"{shown or spell(move)} sticks out of the well: {piece} {room}")
+
+
+def spell(move: Move) -> str:
+    letter, column, turns = move
+    return f"{letter}{column}r{turns}" if turns else f"{letter}{column}"
+
+
+def _is_number(text: str) -> bool:
+    return text.isascii() and text.isdigit() and text == str(int(text))

@@ -1,0 +1,55 @@
+"""Rules files: TOML, format version 1."""
+
+import os
+import re
+import tomllib
+
+from tetrisbatch._errors import InputError, printable
+from tetrisbatch._rules.rules import Rules, SettingError
+from tetrisbatch._text import decode
+
+FORMAT_VERSION = 1
+LARGEST_FILE = 64 * 1024
+KEYS = ("width", "rotation", "standard", "pieces", "version")
+
+
+def load(path: str | os.PathLike[str]) -> Rules:
+    name = os.fsdecode(path)
+    with open(path, "rb") as file:
+        saved = file.read(LARGEST_FILE + 1)
+    if len(saved) > LARGEST_FILE:
+        raise InputError(f"too large for a rules file: the limit is {LARGEST_FILE} bytes", name)
+    text = decode(saved)
+    try:
+        return _build(text)
+    except SettingError as error:
+        raise InputError(error.cause, name, _line_of(error.key, text)) from None
+    except tomllib.TOMLDecodeError as error:
+        cause, _, place = str(error).partition(" (at ")
+        numbers = list(map(int, re.findall(r"\d+", place))) or [len(text.splitlines()), None]
+        raise InputError(f"not valid TOML: {printable(cause, 80)}", name, *numbers[:2]) from None
+    except (RecursionError, ValueError):  # tomllib's answers to deep nests and endless numbers
+        raise InputError("not a rules file: a value is too long or too nested", name) from None
+
+
+def _build(text: str) -> Rules:
+    settings = tomllib.loads(text)
+    version = settings.pop("version", FORMAT_VERSION)
+    if type(version) is not int or version != FORMAT_VERSION:
+        raise SettingError.at("version", f"this release reads version {FORMAT_VERSION} only")
+    for key in settings:
+        if key not in KEYS:
+            cause = f"unknown key '{printable(key, 24)}': the keys are {', '.join(KEYS)}"
+            raise SettingError.at(key, cause)
+    pieces = settings.get("pieces")
+    for key in KEYS:
+        if isinstance(pieces, dict) and key in pieces:
+            raise SettingError.at(key, f"{key} belongs above [pieces]")
+    return Rules(**settings)
+
+
+def _line_of(key: str, text: str) -> int | None:
+    """Where a key is set. tomllib keeps no positions, so look for `key =` or `[key]`."""
+    setting = re.compile(rf"""^(?:[^#]*[\s\[{{,.])?["']?{re.escape(key)}["']?\s*[=\].]""")
+    lines = enumerate(text.split("\n"), 1)
+    return next((number for number, line in lines if setting.match(line)), None)

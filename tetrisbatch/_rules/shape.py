@@ -1,0 +1,57 @@
+"""A piece's cells, taken from its drawing."""
+
+from __future__ import annotations
+
+from tetrisbatch._errors import InputError, printable
+
+TYPE_CHECKING = False  # importing `typing` would slow the start of the `tetris` script
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+Cell = tuple[int, int]  # (x, y), y upwards
+LARGEST_SIDE = 8
+
+
+class Shape:
+    """Cells, moved so that they touch the left edge and the floor."""
+
+    def __init__(self, cells: Iterable[Cell]) -> None:
+        xs, ys = zip(*cells, strict=True)
+        left, bottom = min(xs), min(ys)
+        self.cells = frozenset((x - left, y - bottom) for x, y in zip(xs, ys, strict=True))
+        self.width = max(xs) - left + 1
+        self.height = max(ys) - bottom + 1
+
+    @classmethod
+    def drawn(cls, rows: Sequence[str]) -> Shape:
+        """Read a drawing, top row first. Raises InputError unless it is one joined shape."""
+        if not isinstance(rows, list | tuple) or not all(isinstance(row, str) for row in rows):
+            raise InputError('must be a list of rows, such as ["#.#", "###"]')
+        if len(rows) > LARGEST_SIDE or any(len(row) > LARGEST_SIDE for row in rows):
+            raise InputError(f"is larger than {LARGEST_SIDE} by {LARGEST_SIDE}")
+        for number, row in enumerate(rows, 1):
+            if stray := row.strip("#."):
+                raise InputError(f"has '{printable(stray[0])}' in row {number}: draw with # and .")
+            if len(row) != len(rows[0]):
+                raise InputError(f"is ragged: row {number} is not as long as row 1")
+        cells = {(x, -y) for y, row in enumerate(rows) for x, c in enumerate(row) if c == "#"}
+        if not cells:
+            raise InputError("has no #")
+        if not _joined(cells):
+            raise InputError("is disconnected: its cells must be joined by their sides")
+        return cls(cells)
+
+    def turned(self) -> Shape:
+        """The shape after a quarter turn clockwise."""
+        return Shape((y, -x) for x, y in self.cells)
+
+
+def _joined(cells: set[Cell]) -> bool:
+    unreached = set(cells)
+    frontier = [unreached.pop()]
+    while frontier:
+        x, y = frontier.pop()
+        beside = unreached & {(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)}
+        unreached -= beside
+        frontier += beside
+    return not unreached

@@ -1,0 +1,1 @@
+"""Pack tetrominoes into the smallest square."""
