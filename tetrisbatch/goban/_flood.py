@@ -1,1 +1,212 @@
-"""The compiled flood fill."""
+# cython: boundscheck=False, wraparound=False, cdivision=True
+# mypy: disable-error-code="import-untyped, untyped-decorator, no-any-return"
+"""The compiled searches. `cells` and `stride` are those of a Grid, whose frame bounds them all.
+
+Every function keeps the GIL, so no other thread sees the marks that a walk leaves for a moment.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, product
+
+import cython
+from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
+
+_BLACK = cython.declare(cython.uchar, 2)  # Status values: the stones are those up to BLACK
+_EMPTY = cython.declare(cython.uchar, 3)
+_SEEN = cython.declare(cython.uchar, 8)  # a bit that no Status has
+_SPAN = cython.declare(cython.Py_ssize_t, 1 << 14)
+
+
+def walk_shape(
+    cells: bytearray, stride: cython.Py_ssize_t, start: cython.uint, stop_if_free: cython.bint
+) -> Sequence[int]:
+    """List the cells of the shape at `start`. With `stop_if_free`, a free shape has none.
+
+    The cost follows the stones seen, never the size of the board.
+    """
+    board: cython.p_uchar = cells
+    colour: cython.uchar = board[start]
+    if colour > _BLACK:
+        return ()
+    room: cython.Py_ssize_t = 64
+    memory = bytearray(room * cython.sizeof(cython.uint))
+    queue: cython.p_uint = _as_cell_numbers(memory)
+    found: cython.Py_ssize_t = 1
+    done: cython.Py_ssize_t = 0
+    side: cython.int
+    queue[0] = start
+    board[start] = colour | _SEEN
+    try:
+        while done < found:
+            stone: cython.Py_ssize_t = queue[done]
+            done += 1
+            if stop_if_free and _touches(board, stride, stone, _EMPTY):
+                return ()
+            if found + 4 > room:
+                room += room // 2
+                memory += bytes(room * cython.sizeof(cython.uint) - len(memory))
+                queue = _as_cell_numbers(memory)
+            for side in range(4):
+                near: cython.Py_ssize_t = _neighbour(stone, stride, side)
+                if board[near] == colour:
+                    board[near] = colour | _SEEN
+                    queue[found] = near
+                    found += 1
+    finally:
+        for done in range(found):
+            board[queue[done]] = colour
+    return memoryview(memory).cast("I")[:found]
+
+
+def mark_taken(cells: bytearray, stride: cython.Py_ssize_t) -> bytearray:
+    """Return cells that hold the colour of each taken stone, and 0 everywhere else.
+
+    Every stone with no freedom beside it is marked. Then life spreads from the unmarked stones
+    through their shapes. A mark is wiped at most once, so the time is linear for any shape.
+    """
+    size: cython.Py_ssize_t = len(cells)
+    result = bytearray(size)
+    board: cython.p_uchar = cells
+    marks: cython.p_uchar = result
+    cell: cython.Py_ssize_t
+    colour: cython.uchar
+    for cell in range(stride, size - stride):  # has no branch, so that compilers vectorise it
+        colour = board[cell]
+        marks[cell] = colour * ((colour <= _BLACK) & ~_touches(board, stride, cell, _EMPTY))
+
+    stack = cython.cast(cython.p_uint, PyMem_Malloc(size * cython.sizeof(cython.uint)))
+    if not stack:
+        raise MemoryError
+    for cell in range(stride, size - stride):
+        if marks[cell] and _touches_living_friend(board, marks, stride, cell):
+            _spread_life(marks, stride, cell, stack)
+    PyMem_Free(stack)
+    return result
+
+
+def marked_points(marks: bytearray, stride: cython.Py_ssize_t) -> Iterator[tuple[int, int]]:
+    """Iterate over the (x, y) of each mark, in reading order."""
+    return chain.from_iterable(_marked_spans(marks, stride))
+
+
+def _marked_spans(
+    marks: bytearray, stride: cython.Py_ssize_t
+) -> Iterator[Iterator[tuple[int, int]]]:
+    """Yield the marked points of each row, or of each part of a very long row.
+
+    Making objects would take longer than the search. So rows share their x objects, and the
+    pairs come from `product`, which fills its last tuple again unless the caller has kept it.
+    """
+    shared: list[int] = list(range(min(stride, _SPAN)))
+    row: cython.p_uchar = marks
+    x: cython.Py_ssize_t
+    for y in range(len(marks) // stride - 2):
+        row += stride
+        for left in range(0, stride, _SPAN):
+            xs = []
+            for x in range(left, min(left + _SPAN, stride)):
+                if row[x]:
+                    xs.append(shared[x] if x < _SPAN else x)
+            if xs:
+                yield product(xs, [y])
+
+
+def marked_lines(
+    marks: bytearray, stride: cython.Py_ssize_t, start: cython.Py_ssize_t, stop: cython.Py_ssize_t
+) -> bytes:
+    """Write a line "x y" for each mark in `marks[start:stop]`."""
+    marked: cython.p_uchar = marks
+    stop = min(stop, len(marks))
+    memory = bytearray((stop - start) * len(f"{stride} {len(marks) // stride}\n"))
+    text: cython.p_uchar = memory
+    # Digits come out last first, so the whole text is written backwards from its end.
+    at: cython.p_uchar = text + len(memory)
+    cell: cython.uint
+    for cell in reversed(range(start, stop)):
+        if marked[cell]:
+            y: cython.uint = cell // cython.cast(cython.uint, stride)
+            at = _prepend(at, y - 1, ord("\n"))
+            at = _prepend(at, cell - y * stride, ord(" "))
+    return text[at - text : len(memory)]
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _neighbour(
+    cell: cython.Py_ssize_t, stride: cython.Py_ssize_t, side: cython.int
+) -> cython.Py_ssize_t:
+    """The cell above, below, left or right, for sides 0 to 3. A tuple would be a Python object."""
+    step: cython.Py_ssize_t = stride if side < 2 else 1
+    return cell + step if side & 1 else cell - step
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _touches(
+    board: cython.p_uchar, stride: cython.Py_ssize_t, cell: cython.Py_ssize_t, value: cython.uchar
+) -> cython.uchar:
+    return (
+        (board[cell - stride] == value)
+        | (board[cell - 1] == value)
+        | (board[cell + 1] == value)
+        | (board[cell + stride] == value)
+    )
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _touches_living_friend(
+    board: cython.p_uchar, marks: cython.p_uchar, stride: cython.Py_ssize_t, cell: cython.Py_ssize_t
+) -> cython.bint:
+    found: cython.uchar = 0
+    side: cython.int
+    for side in range(4):
+        near: cython.Py_ssize_t = _neighbour(cell, stride, side)
+        found |= (board[near] == board[cell]) & (marks[near] == 0)
+    return found
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _spread_life(
+    marks: cython.p_uchar, stride: cython.Py_ssize_t, start: cython.Py_ssize_t, stack: cython.p_uint
+) -> cython.void:
+    """Wipe the marks joined to `start`. A cell is wiped as it is pushed, so `stack` has room."""
+    colour: cython.uchar = marks[start]
+    marks[start] = 0
+    stack[0] = start
+    depth: cython.Py_ssize_t = 1
+    while depth:
+        depth -= 1
+        stone: cython.Py_ssize_t = stack[depth]
+        side: cython.int
+        for side in range(4):
+            near: cython.Py_ssize_t = _neighbour(stone, stride, side)
+            if marks[near] == colour:
+                marks[near] = 0
+                stack[depth] = near
+                depth += 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _prepend(at: cython.p_uchar, number: cython.uint, separator: cython.uchar) -> cython.p_uchar:
+    """Write a number and its separator just before `at`, and return where they start."""
+    at -= 1
+    at[0] = separator
+    while True:
+        at -= 1
+        at[0] = ord("0") + number % 10
+        number //= 10
+        if not number:
+            return at
+
+
+@cython.cfunc
+def _as_cell_numbers(memory: bytearray) -> cython.p_uint:
+    start: cython.p_uchar = memory
+    return cython.cast(cython.p_uint, start)

@@ -1,0 +1,127 @@
+"""The board that users hold: questions about a position, and the rules of play."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Self
+
+from tetrisbatch.goban._drawing import read_rows, write_rows
+from tetrisbatch.goban._flood import mark_taken, marked_points, walk_shape
+from tetrisbatch.goban._grid import EMPTY, OUT, Grid
+from tetrisbatch.goban._points import Point, Status
+
+_STATUSES = {status.value: status for status in Status}  # much quicker than Status(value)
+_OPPONENT = {Status.BLACK: Status.WHITE, Status.WHITE: Status.BLACK}
+
+
+class IllegalMove(ValueError):
+    """A move that the rules refuse. The message gives the reason."""
+
+
+class Goban:
+    """A rectangular Go board. x is the column and y the row; (0, 0) is the top left."""
+
+    def __init__(self, rows: Iterable[str]) -> None:
+        """Read a drawing, as rows or as one string. Raises InputError for a bad one."""
+        self._start(read_rows(rows))
+
+    @classmethod
+    def _from_grid(cls, grid: Grid) -> Self:
+        goban = cls.__new__(cls)
+        goban._start(grid)
+        return goban
+
+    def _start(self, grid: Grid, turn: Status = Status.BLACK) -> None:
+        self._grid = grid
+        self._turn = turn
+        self._ko: int | None = None  # the cell on which the next move may not retake
+
+    @property
+    def width(self) -> int:
+        return self._grid.width
+
+    @property
+    def height(self) -> int:
+        return self._grid.height
+
+    @property
+    def turn(self) -> Status:
+        """The colour that `play` lays next."""
+        return self._turn
+
+    def get_status(self, x: int, y: int) -> Status:
+        return _STATUSES[self._grid.cells[self._grid.cell(x, y)]]
+
+    def is_taken(self, x: int, y: int) -> bool:
+        """Say whether (x, y) holds a stone whose shape has no freedom."""
+        return bool(self._walk(self._grid.cell(x, y), stop_if_free=True))
+
+    def shape(self, x: int, y: int) -> frozenset[Point]:
+        """The stones joined to (x, y), itself included; none if it holds no stone."""
+        return self._points(self._walk(self._grid.cell(x, y)))
+
+    def freedoms(self, x: int, y: int) -> frozenset[Point]:
+        """The empty points beside the shape at (x, y)."""
+        grid = self._grid
+        beside = (near for stone in self._walk(grid.cell(x, y)) for near in grid.neighbours(stone))
+        return self._points(near for near in beside if grid.cells[near] == EMPTY)
+
+    def taken(self) -> Iterator[Point]:
+        """Iterate in reading order over the stones that are taken at the time of the call."""
+        return marked_points(mark_taken(self._grid.cells, self._grid.stride), self._grid.stride)
+
+    def play(self, x: int, y: int) -> list[frozenset[Point]]:
+        """Lay the next stone, then remove and return the shapes that it takes.
+
+        Raises IllegalMove, and changes nothing, for a point that is occupied or off the board,
+        for suicide, and for retaking a ko at once.
+        """
+        cells, cell = self._grid.cells, self._grid.cell(x, y)
+        if cells[cell] == OUT:
+            raise IllegalMove(f"({x}, {y}) is off the {self.width} x {self.height} board")
+        if cells[cell] != EMPTY:
+            raise IllegalMove(f"({x}, {y}) is occupied")
+        if cell == self._ko:
+            raise IllegalMove(f"({x}, {y}) retakes a ko at once")
+
+        cells[cell] = self._turn.value
+        captures = self._capture_around(cell)
+        if not captures and self._walk(cell, stop_if_free=True):
+            cells[cell] = EMPTY
+            raise IllegalMove(f"({x}, {y}) is suicide: its shape would have no freedom")
+        self._ko = self._ko_after(cell, captures)
+        self._turn = _OPPONENT[self._turn]
+        return [self._points(stones) for stones in captures]
+
+    def pass_turn(self) -> None:
+        """Let the other colour play next."""
+        self._ko = None
+        self._turn = _OPPONENT[self._turn]
+
+    def __str__(self) -> str:
+        return write_rows(self._grid)
+
+    def __repr__(self) -> str:
+        return f"<Goban {self.width} x {self.height}, {self._turn.name} to play>"
+
+    def _capture_around(self, cell: int) -> list[Sequence[int]]:
+        cells, enemy = self._grid.cells, _OPPONENT[self._turn].value
+        captures = []
+        for near in self._grid.neighbours(cell):
+            if cells[near] == enemy and (stones := self._walk(near, stop_if_free=True)):
+                captures.append(stones)
+                for stone in stones:
+                    cells[stone] = EMPTY
+        return captures
+
+    def _ko_after(self, cell: int, captures: list[Sequence[int]]) -> int | None:
+        """A ko arises when a lone stone takes one stone, whose point is then its only freedom."""
+        if [len(stones) for stones in captures] != [1]:
+            return None
+        beside = [self._grid.cells[near] for near in self._grid.neighbours(cell)]
+        is_ko = self._turn.value not in beside and beside.count(EMPTY) == 1
+        return captures[0][0] if is_ko else None
+
+    def _walk(self, cell: int, stop_if_free: bool = False) -> Sequence[int]:
+        return walk_shape(self._grid.cells, self._grid.stride, cell, stop_if_free)
+
+    def _points(self, cells: Iterable[int]) -> frozenset[Point]:
+        return frozenset(map(self._grid.point, cells))
