@@ -1,0 +1,28 @@
+from libc.stdint cimport int64_t, uint16_t, uint64_t
+
+ctypedef const unsigned char* Text
+ctypedef uint64_t Row  # bit x is the cell in column x
+ctypedef Row* RowPointer
+ctypedef int64_t Index  # of a row or a byte
+
+cdef enum:
+    SIDE = 8  # of the largest piece
+    COLUMNS = 64  # of the widest well
+    FAR = 1 << 30
+
+cdef struct Move:
+    Index bottoms[SIDE]  # for each column of the piece, its lowest row; FAR beyond the piece
+    Index tops[SIDE]  # likewise one above its highest row; -FAR beyond the piece
+    Row rows[SIDE]  # from the bottom up, already shifted to the move's column
+    int column, width, height
+
+ctypedef Move* MovePointer
+
+
+cdef class MoveTable:
+    cdef Move* moves
+    cdef uint16_t by_pair[1 << 16]
+    cdef uint16_t by_name[26][4][COLUMNS]
+    cdef int width, widest_piece, tallest_piece
+    cdef bint rotation
+    cdef Row full_row
