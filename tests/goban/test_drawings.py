@@ -82,6 +82,8 @@ def test_coordinates_around_a_board_are_passed_over(read):
     assert read("\n  A B C\n3 . X . 3  WHITE (O)\n2 X(O)X 2\n1 . X . 1\n  A B C\n") == BOARD
     with pytest.raises(InputError, match="board:2:5: 'Q' is not a point"):
         read("  A B\n1 . Q 1\n")
+    with pytest.raises(InputError, match="board:3:1: '>' is not a point"):
+        read("  A B\n2 . .\n>1 . .\n")
     with pytest.raises(InputError, match="board:2: row 2, counting from the bottom, is labelled 3"):
         read("  A B\n3 . .\n1 . .\n")
 

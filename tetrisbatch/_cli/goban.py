@@ -21,7 +21,7 @@ def command(
     point: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[X Y]",
+            metavar="X Y",
             help="The column and row, from 0 0 at the top left, or a name such as D4.",
         ),
     ] = None,

@@ -44,16 +44,18 @@ def blank_labels(text: str) -> str:
     if not _HAS_HEADING.match(text):
         return text
     lines = text.split("\n")
-    row_numbers = {}
+    row_numbers: dict[int, int | None] = {}
     for index, line in enumerate(lines):
         if COLUMN_LETTERS.startswith("".join(line.split())) or _ONLY_NUMBERS.fullmatch(line):
             lines[index] = ""
         elif row := _NUMBERED_ROW.fullmatch(line):
             row_numbers[index] = int(row[1])
             lines[index] = " " * len(row[1]) + row[2].replace("(", " ").replace(")", " ")
+        else:
+            row_numbers[index] = None
     # Otherwise a row was lost in the pasting, or D4 would not be the point labelled so.
     for expected, (index, number) in enumerate(reversed(row_numbers.items()), 1):
-        if number != expected:
+        if number not in (None, expected):
             cause = f"row {expected}, counting from the bottom, is labelled {number}"
             raise InputError(cause, line=index + 1)
     return "\n".join(lines)

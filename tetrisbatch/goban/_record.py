@@ -59,9 +59,10 @@ class Record:
 
     def _syntax_error(self, cause: str, end: int) -> InputError:
         """Explain a failed parse, which could split the text into tokens as far as `end`."""
-        for match in _MISPLACED.finditer(self._text, self._start, end):
-            if match["found"] and match.end() < end:
-                return self._error(f"broken SGF record: {cause}", match.start())
+        if not cause.startswith("unexpected end"):  # sgfmill's words for running out of tokens
+            for match in _MISPLACED.finditer(self._text, self._start, end):
+                if match["found"]:
+                    return self._error(f"broken SGF record: {cause}", match.start())
         rest = self._text[end:].lstrip()
         if not rest:
             return self._error("broken SGF record: it ends before its closing )", end)
