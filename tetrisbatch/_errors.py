@@ -29,6 +29,20 @@ def printable(text: str, limit: int | None = None) -> str:
     return shown if limit is None or len(text) <= limit else shown + "..."
 
 
+def without_secrets(location: str) -> str:
+    """Hide a URL's user, password and query. A path is returned as it is."""
+    scheme, is_url, rest = location.partition("://")
+    if not is_url:
+        return location
+    address, has_query, query = rest.partition("?")
+    if "@" in query:  # a "?" in a password, or an "@" in a query: either side may be secret
+        return f"{scheme}://***"
+    _, has_user, place = address.rpartition("@")
+    return (
+        f"{scheme}://{'***@' * bool(has_user)}{place.partition('#')[0]}{'?***' * bool(has_query)}"
+    )
+
+
 def _escape(character: str) -> str:
     if "\udc80" <= character <= "\udcff":  # how "surrogateescape" keeps a byte that is not UTF-8
         return f"\\x{ord(character) & 0xFF:02x}"

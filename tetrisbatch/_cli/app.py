@@ -7,7 +7,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from tetrisbatch import __version__
-from tetrisbatch._cli import fillit, goban
+from tetrisbatch._cli import fillit, generate, goban, run
 from tetrisbatch._cli.exits import run_and_exit
 
 app = typer.Typer(
@@ -20,7 +20,9 @@ app = typer.Typer(
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"tetrisbatch {__version__}")
+        from tetrisbatch._engine import engine_name
+
+        print(f"tetrisbatch {__version__} (compiled engine: {engine_name()})")
         raise typer.Exit
 
 
@@ -50,6 +52,8 @@ def _add(name: str, command: Callable[..., int | None], **settings: bool) -> Non
     app.command(name, context_settings=settings)(guarded)
 
 
+_add("run", run.command)
+_add("generate", generate.command)
 _add("fillit", fillit.command)
 _add("goban", goban.command, ignore_unknown_options=True)  # so that -1 can be a coordinate
 

@@ -1,1 +1,39 @@
-"""Engine."""
+"""Bytes in, heights out. An engine can stop at any byte, and go on with the next block.
+
+    vector    AVX2: `scanner` turns lines into codes, and `lanes` plays eight games at once
+      │ hands over what it cannot take
+    scalar    any input and any rules, on a `flat` well
+      │ hands over a game that grows too tall, or digs too deep
+    tall      rows that never move, in `pages` that spill to disk
+
+Every module here is typed Python that Cython compiles. Its .pxd file declares its C fields and the
+methods that other modules call. `table` derives the moves from the rules' drawings.
+"""
+
+import os
+
+from tetrisbatch._engine.cpu import has_avx2
+from tetrisbatch._engine.scalar import ScalarEngine as Engine
+from tetrisbatch._rules.rules import Rules
+
+__all__ = ["Engine", "engine_name", "new_engine"]
+
+
+def engine_name() -> str:
+    """`avx2` where the CPU has it and the build made it, unless TETRISBATCH_ENGINE=portable."""
+    from tetrisbatch._engine import cpu
+
+    folder, compiled = os.path.split(cpu.__file__)
+    built = os.path.exists(os.path.join(folder, compiled.replace("cpu", "vector", 1)))
+    wanted = os.environ.get("TETRISBATCH_ENGINE") != "portable"
+    return "avx2" if wanted and built and has_avx2() else "portable"
+
+
+def new_engine(rules: Rules, keep_going: bool = False, skip_blank: bool = False) -> Engine:
+    """The fastest engine for these rules."""
+    if engine_name() == "avx2":
+        from tetrisbatch._engine.vector import VectorEngine, fits_lanes
+
+        if fits_lanes(rules):
+            return VectorEngine(rules, keep_going, skip_blank)
+    return Engine(rules, keep_going, skip_blank)

@@ -66,7 +66,9 @@ class Scanner:
             column: Bytes = before ^ 0x30
             delimits: Bytes = equal_bytes(look_up(delimiters, here), here)
             is_move: Bytes = delimits & ~equal_bytes(subtract_saturating(piece & 15, column), 0)
-            ends_line: Bytes = equal_bytes(here, 13) | equal_bytes(here, 10) & ~equal_bytes(before, 13)
+            ends_line: Bytes = equal_bytes(here, 13) | equal_bytes(here, 10) & ~equal_bytes(
+                before, 13
+            )
             code: Bytes = (piece & 0x70 | column) & is_move | ends_line & 0x80
 
             inside: cython.uint = 0xFFFFFFFF

@@ -114,7 +114,9 @@ def _play_in_lanes(engine: VectorEngine, text: Text, size: Index) -> cython.bint
 
     replayed: Index = 0
     for lane in range(LANES):
-        replayed += _answer_run(engine, runs[lane], runs[lane + 1] - runs[lane], engine.heights + lane)
+        replayed += _answer_run(
+            engine, runs[lane], runs[lane + 1] - runs[lane], engine.heights + lane
+        )
     if replayed * 3 > count * 2:
         engine.resting = REST_BLOCKS
     return True

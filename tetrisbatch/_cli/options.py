@@ -1,0 +1,60 @@
+"""Options that several commands share."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tetrisbatch._errors import printable
+from tetrisbatch._pipeline.cores import MOST_WORKERS
+
+_UNITS = {"": 1, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30, "T": 1 << 40}
+
+
+def parse_size(text: str) -> int:
+    found = re.fullmatch(r"(\d{1,15}(?:\.\d{1,9})?) ?([KMGT]?)(?:I?B)?", text.upper(), re.ASCII)
+    size = int(float(found[1]) * _UNITS[found[2]]) if found else 0
+    if size < 1:
+        raise typer.BadParameter(f"'{printable(text, 24)}' is not a size such as 512, 64K or 8M")
+    return size
+
+
+Workers = Annotated[
+    int | None,
+    typer.Option(
+        "--workers",
+        "-w",
+        min=1,
+        max=MOST_WORKERS,
+        metavar="N",
+        help="Processes to use. The default is the cores that this process may use.",
+    ),
+]
+ShowProgress = Annotated[
+    bool | None,
+    typer.Option(
+        "--progress/--no-progress",
+        show_default=False,
+        help="Show progress on standard error. The default is a bar on a terminal, after a second.",
+    ),
+]
+OutputFile = Annotated[
+    str,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        show_default=False,
+        help="Write FILE, whole or not at all. A name in .gz, .bz2, .xz or .zst is compressed.",
+    ),
+]
+RulesFile = Annotated[
+    Path | None,
+    typer.Option(
+        "--rules",
+        metavar="FILE",
+        readable=False,
+        help="A TOML file with other pieces, width or rotation.",
+    ),
+]

@@ -1,0 +1,34 @@
+"""Runs a batch for `tetrisbatch run` and `tetris`: heights out, progress and errors beside them."""
+
+from __future__ import annotations
+
+import os
+
+from tetrisbatch._cli.exits import FAILED, complain, describe
+from tetrisbatch._cli.progress import Progress
+from tetrisbatch._pipeline.output import Output
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tetrisbatch._pipeline.batch import Batch
+
+
+def write_heights(batch: Batch, path: str, show_progress: bool | None) -> int:
+    """Return the exit status."""
+    heights = batch.run()
+    try:
+        with Output(path) as output, Progress(show_progress) as progress:
+            shares_terminal = os.isatty(output.descriptor)
+            for text in heights:
+                if text and shares_terminal:
+                    progress.clear()
+                output.write(text)
+                progress.update(batch.bytes_done, batch.total_bytes)
+    finally:
+        heights.close()
+    if not batch.bad_lines:
+        return 0
+    for error in batch.errors:
+        complain(describe(error))
+    complain(f"{batch.bad_lines} bad line{'s' * (batch.bad_lines > 1)} marked as error")
+    return FAILED

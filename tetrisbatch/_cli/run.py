@@ -1,0 +1,96 @@
+"""`tetrisbatch run`."""
+
+import os
+import stat
+from contextlib import ExitStack
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from tetrisbatch._cli.options import OutputFile, RulesFile, ShowProgress, Workers, parse_size
+from tetrisbatch._errors import InputError
+from tetrisbatch._rules.rules import Rules
+
+
+class OnError(StrEnum):
+    FAIL = "fail"
+    MARK = "mark"
+
+
+def command(
+    files: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[FILE]...",
+            help="Paths or URLs, plain or compressed. None, or -, is standard input.",
+        ),
+    ] = None,
+    workers: Workers = None,
+    output: OutputFile = "-",
+    progress: ShowProgress = None,
+    chunk_size: Annotated[
+        int | None,
+        typer.Option(
+            parser=parse_size,
+            metavar="SIZE",
+            help="Input for each task, such as 512, 64K or 8M (the default).",
+        ),
+    ] = None,
+    on_error: Annotated[
+        OnError, typer.Option(help="mark: print 'error' for a bad line, and go on.")
+    ] = OnError.FAIL,
+    skip_blank: Annotated[
+        bool, typer.Option("--skip-blank", help="Print nothing for a blank line, instead of 0.")
+    ] = False,
+    skip_lines: Annotated[
+        int, typer.Option(min=0, metavar="N", help="Pass over the first N lines of each input.")
+    ] = 0,
+    rules: RulesFile = None,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Run on a Dask cluster, such as tcp://host:8786."),
+    ] = None,
+) -> int:
+    """Print each game's final height, one a line.
+
+    A game is a line of moves, such as I0,I4,Q8: each a piece (Q, Z, S, T, I, L or J) and the
+    column, from 0, of its left-most cell.
+    """
+    from tetrisbatch._cli.report import write_heights
+    from tetrisbatch._pipeline.batch import Batch
+    from tetrisbatch._pipeline.cores import usable_cores
+
+    locations = files or ["-"]
+    _refuse_overwriting(output, [*locations, str(rules)] if rules else locations)
+    if progress is None and "-" in locations and os.isatty(0):
+        progress = False  # someone is typing
+    game_rules = Rules.load(rules) if rules else Rules()
+    with ExitStack() as stack:
+        cluster = None
+        if scheduler is not None:
+            from tetrisbatch._pipeline.cluster import DaskCluster
+
+            cluster = DaskCluster(scheduler)
+            stack.callback(cluster.disconnect)
+        batch = Batch(
+            locations,
+            game_rules,
+            workers=workers or usable_cores(),
+            chunk_size=chunk_size,
+            keep_going=on_error is OnError.MARK,
+            skip_blank=skip_blank,
+            skip_lines=skip_lines,
+            cluster=cluster,
+        )
+        return write_heights(batch, output, progress)
+
+
+def _refuse_overwriting(output: str, inputs: list[str]) -> None:
+    from tetrisbatch._pipeline.inputs import local_status
+
+    target = None if output == "-" else local_status(output)
+    if target and stat.S_ISREG(target.st_mode):
+        for status in filter(None, map(local_status, inputs)):
+            if os.path.samestat(status, target):
+                raise InputError("the output would replace an input", output)

@@ -1,0 +1,156 @@
+"""One run: every input through the splitter, the workers and the merger."""
+
+from __future__ import annotations
+
+import stat
+
+from tetrisbatch._errors import InputError
+from tetrisbatch._pipeline.inputs import Input, local_status
+from tetrisbatch._pipeline.merger import in_order
+from tetrisbatch._pipeline.sources import PAUSE, STANDARD_INPUT
+from tetrisbatch._pipeline.splitter import Range, Slots
+from tetrisbatch._pipeline.tasks import borrow_engine, explain, play_range, return_engine
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Generator, Sequence
+
+    from tetrisbatch._pipeline.cluster import Cluster
+    from tetrisbatch._pipeline.tasks import Answers
+    from tetrisbatch._pipeline.workers import Pool
+    from tetrisbatch._rules.rules import Rules
+
+    Promise = Callable[[], Answers]
+    Placed = tuple[Input, int, Answers]  # with how much of the input had been read by then
+
+LOCAL_CHUNK = 1 << 23
+CLUSTER_CHUNK = 1 << 25  # also the most that is used, since a chunk's heights are held in memory
+ERRORS_KEPT = 5
+
+
+class Batch:
+    """`run` yields the heights as text, and keeps the other attributes up to date.
+
+    A bad line raises InputError after the heights before it. With `keep_going` it is answered
+    `error` instead, and counted in `bad_lines`; the first few are in `errors`.
+    """
+
+    def __init__(
+        self,
+        locations: Sequence[str],
+        rules: Rules,
+        *,
+        workers: int = 1,
+        chunk_size: int | None = None,
+        keep_going: bool = False,
+        skip_blank: bool = False,
+        skip_lines: int = 0,
+        cluster: Cluster | None = None,
+    ) -> None:
+        self._locations = locations
+        self._rules = rules
+        self._keep_going = keep_going
+        self._game = (rules, keep_going, skip_blank)
+        self._skip_lines = skip_lines
+        self._workers = workers
+        self._cluster = cluster
+        self._pool: Pool | None = None
+        usual_chunk = CLUSTER_CHUNK if cluster else LOCAL_CHUNK
+        self._chunk_size = min(chunk_size or usual_chunk, CLUSTER_CHUNK)
+        self._sizes = [_stored_size(location) for location in locations]
+        self._bytes_split = 0
+        self.bytes_done = 0
+        self.bad_lines = 0
+        self.errors: list[InputError] = []
+
+    @property
+    def total_bytes(self) -> int | None:
+        return None if None in self._sizes else self._known_bytes()
+
+    def run(self) -> Generator[bytes, None, None]:
+        slots = Slots(self._window) if self._workers > 1 else None
+        promises = self._start_all(slots)
+        current, line, counted = None, 0, 0
+        try:
+            for source, position, answers in in_order(promises, self._window):
+                if source is not current:
+                    current, line, counted = source, self._skip_lines + 1, 0
+                heights, lines, bad_lines, faults = answers
+                for offset, column, excerpt in faults[: ERRORS_KEPT - len(self.errors)]:
+                    self.errors.append(self._error(source.name, line + offset, column, excerpt))
+                line += lines
+                self.bad_lines += bad_lines
+                self.bytes_done += position - counted
+                counted = position
+                yield heights
+                if self.errors and not self._keep_going:
+                    raise self.errors[0]
+        finally:
+            promises.close()
+            for resource in (self._pool, self._cluster, slots):
+                if resource:
+                    resource.close()
+
+    def _start_all(self, slots: Slots | None) -> Generator[Callable[[], Placed] | None, None, None]:
+        engine = borrow_engine(self._game)  # for the bytes that must be played here
+        try:
+            for index, location in enumerate(self._locations):
+                if self._sizes[index] is None:
+                    yield None  # opening a named pipe waits for its writer
+                source = Input(location, self._skip_lines)
+                try:
+                    self._sizes[index] = source.size
+                    for part in source.parts(self._chunk_size, slots):
+                        self._bytes_split += len(part)
+                        if isinstance(part, Range):
+                            engine.finish()  # so that it expects no LF after its last CR
+                            yield _placed(source, self._start(source, part))
+                        elif part == PAUSE:
+                            yield None
+                        else:
+                            engine.feed(part)
+                            yield _placed(source, _kept(engine.take()))
+                    engine.finish()
+                    yield _placed(source, _kept(engine.take()))
+                    engine.reset()
+                finally:
+                    source.close()
+        finally:
+            return_engine(self._game, engine)
+
+    def _start(self, source: Input, part: Range) -> Promise:
+        if self._cluster and part.file is source.file and source.location != STANDARD_INPUT:
+            return self._cluster.submit(source.location, part, self._game)
+        worth_sharing = max(self._known_bytes(), self._bytes_split) > 2 * self._chunk_size
+        if self._pool is None and self._workers > 1 and worth_sharing:
+            from tetrisbatch._pipeline.workers import Pool
+
+            self._pool = Pool(self._workers)
+        task = (part.file, part.start, part.end, self._game)
+        return self._pool.submit(play_range, *task) if self._pool else _kept(play_range(*task))
+
+    def _window(self) -> int:
+        return max(runner.window() if runner else 1 for runner in (self._pool, self._cluster))
+
+    def _known_bytes(self) -> int:
+        return sum(filter(None, self._sizes))
+
+    def _error(self, name: str, line: int, column: int, excerpt: bytes) -> InputError:
+        cause = explain(excerpt, self._rules)
+        if line == self._skip_lines + 1 and (" is not a move" in cause or " no column:" in cause):
+            cause += f" (if this line is a title or header, use --skip-lines {line})"
+        return InputError(cause, name, line, column)
+
+
+def _stored_size(location: str) -> int | None:
+    status = local_status(location)
+    return status.st_size if status and stat.S_ISREG(status.st_mode) else None
+
+
+def _kept(answers: Answers) -> Promise:
+    return lambda: answers
+
+
+def _placed(source: Input, promise: Promise) -> Callable[[], Placed]:
+    position = source.position
+    return lambda: (source, position, promise())

@@ -1,0 +1,47 @@
+# cython: boundscheck=False, wraparound=False
+"""Finds where a line starts, in bytes or in a mapped file.
+
+Touching a mapped page of a truncated file raises SIGBUS, which Python cannot catch. This is the
+only code that touches such pages, and it turns the signal into an exception.
+"""
+
+import cython
+from cython.cimports.libc.setjmp import sigjmp_buf, siglongjmp, sigsetjmp
+from cython.cimports.libc.signal import SIGBUS
+from cython.cimports.libc.string import memchr, memset
+from cython.cimports.posix.signal import sigaction, sigaction_t
+
+_before_search = cython.declare(sigjmp_buf)  # one is enough, as a search holds the GIL
+
+
+def line_start(text: cython.const[cython.uchar][::1]) -> int:
+    """An early offset that follows a line end, or 0. Raises EOFError if the pages have gone."""
+    if text.shape[0] == 0:
+        return 0
+    guard = cython.declare(sigaction_t)
+    usual = cython.declare(sigaction_t)
+    memset(cython.address(guard), 0, cython.sizeof(sigaction_t))
+    guard.sa_handler = _give_up
+    sigaction(SIGBUS, cython.address(guard), cython.address(usual))
+    try:
+        if sigsetjmp(_before_search, 1):
+            raise EOFError
+        return _search(cython.address(text[0]), text.shape[0])
+    finally:
+        sigaction(SIGBUS, cython.address(usual), cython.NULL)
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _search(text: cython.p_const_uchar, size: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    end: cython.p_void = memchr(text, ord("\n"), size)
+    if not end:
+        end = memchr(text, ord("\r"), size - 1)  # a final CR may be half of a CRLF
+    return cython.cast(cython.p_uchar, end) - text + 1 if end else 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _give_up(_signal: cython.int) -> cython.void:
+    siglongjmp(_before_search, 1)

@@ -1,0 +1,52 @@
+"""The work itself, wherever it runs: the one place where the pipeline meets the engine."""
+
+from __future__ import annotations
+
+from tetrisbatch._engine import Engine, new_engine
+from tetrisbatch._errors import InputError
+from tetrisbatch._rules.moves import parse_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tetrisbatch._pipeline.sources import File
+    from tetrisbatch._rules.rules import Rules
+
+    Game = tuple[Rules, bool, bool]  # the arguments of `new_engine`
+    # Heights as text, lines read, bad lines, and a few faults: see `Engine.take`.
+    Answers = tuple[bytes, int, int, list[tuple[int, int, bytes]]]
+
+_idle_engines: list[tuple[Game, Engine]] = []  # kept, as building one takes longer than a task
+
+
+def borrow_engine(game: Game) -> Engine:
+    """An engine of the caller's own, so that tasks may run on threads."""
+    try:
+        idle_game, engine = _idle_engines.pop()
+    except IndexError:
+        return new_engine(*game)
+    return engine if idle_game == game else new_engine(*game)
+
+
+def return_engine(game: Game, engine: Engine) -> None:
+    engine.reset()
+    _idle_engines.append((game, engine))
+
+
+def play_range(file: File, start: int, end: int, game: Game) -> Answers:
+    engine = borrow_engine(game)
+    try:
+        for piece in file.pieces(start, end):
+            engine.feed(piece)
+        engine.finish()
+        return engine.take()
+    finally:
+        return_engine(game, engine)
+
+
+def explain(excerpt: bytes, rules: Rules) -> str:
+    """The plain parser's complaint about the word that the engine refused."""
+    try:
+        next(parse_line(excerpt.decode("utf-8", "surrogateescape"), rules))
+    except InputError as error:
+        return error.cause
+    raise AssertionError(f"the engine refused a good move: {excerpt!r}")
