@@ -55,7 +55,7 @@ class _Player:
     table: MoveTable
     state: cython.ulonglong
     letters: cython.uchar[7]
-    pavings: cython.char[16384][64]  # each a string of moves, empty until it is first needed
+    pavings: cython.char[1048576]  # 64 bytes each: a string of moves, empty until first needed
 
     def __init__(self, seed: int) -> None:
         rules = Rules()
@@ -115,11 +115,12 @@ class _Player:
     def any_paving(self) -> cython.p_char:
         """Moves that fill 4, 6 or 8 rows exactly."""
         pick: cython.int = self.below(PAVINGS)
-        if not self.pavings[pick][0]:
+        paving: cython.p_char = self.pavings + 64 * pick
+        if not paving[0]:
             heights = cython.declare(Index[10])
             memset(heights, 0, cython.sizeof(heights))
-            self.pave(heights, 4 + 2 * (pick % 3), self.pavings[pick])
-        return self.pavings[pick]
+            self.pave(heights, 4 + 2 * (pick % 3), paving)
+        return paving
 
     @cython.cfunc
     @cython.exceptval(check=False)

@@ -41,7 +41,7 @@ def decode(pieces: Iterable[bytes], name: str) -> Iterator[bytes]:
 
 
 def _peek(pieces: Iterable[bytes]) -> Generator[bytes, None, tuple[bytes, Iterable[bytes]]]:
-    """Return the first bytes, and the stream whole again. A short typed line is not kept waiting."""
+    """Return the first bytes, and the stream whole again. A short line is not kept waiting."""
     pieces = iter(pieces)
     head = b""
     for piece in pieces:
