@@ -1,0 +1,123 @@
+"""Options, terminals and start-up."""
+
+import os
+import pty
+import subprocess
+import sys
+import termios
+import time
+
+import pytest
+
+from tests.commands import execute, script, tetrisbatch
+from tetrisbatch import __version__, heights
+
+
+@pytest.mark.parametrize(
+    "option",
+    ["--workers=0", "--workers=1000000", "--chunk-size=0", "--chunk-size=big", "--skip-lines=-1"],
+)
+def test_nonsense_options_are_wrong_usage(option):
+    done = tetrisbatch("run", option)
+    assert done.returncode == 2 and option.partition("=")[0] in done.stderr
+
+
+@pytest.mark.parametrize("options", [{"workers": 0}, {"chunk_size": 0}, {"skip_lines": -1}])
+def test_nonsense_arguments_are_refused_before_iterating(options):
+    with pytest.raises(ValueError, match="must be a whole number"):
+        heights("missing", **options)
+
+
+def test_the_tetris_script_takes_no_arguments():
+    done = execute(script("tetris"), "games.txt")
+    assert (done.returncode, done.stdout) == (2, "") and done.stderr.startswith("usage: tetris")
+
+
+def test_version():
+    done = execute(sys.executable, "-m", "tetrisbatch", "--version")
+    assert done.stdout.startswith(f"tetrisbatch {__version__} (compiled engine: ")
+
+
+def test_shell_completion():
+    request = {"_TETRISBATCH_COMPLETE": "complete_bash", "COMP_CWORD": "2"}
+    done = tetrisbatch(env={**os.environ, **request, "COMP_WORDS": "tetrisbatch run --wor"})
+    assert done.stdout.split() == ["--workers"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "fewest", "most"), [("random", 1, 100), ("short", 1, 10), ("played", 20, 200)]
+)
+def test_generate(kind, fewest, most):
+    first, again, other = (
+        tetrisbatch("generate", "--size=1M", "--kind", kind, "--seed", seed).stdout
+        for seed in (7, 7, 8)
+    )
+    assert first == again != other and 0 <= len(first) - 2**20 < 3 * most
+    lengths = [line.count(",") + 1 for line in first.splitlines()]
+    assert (min(lengths), max(lengths)) == (fewest, most)
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r"])
+@pytest.mark.parametrize("command", [["tetris"], ["tetrisbatch", "run", "-w2", "--chunk-size=2"]])
+def test_each_line_is_answered_before_the_next_is_sent(command, line_end):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+    with subprocess.Popen([script(command[0]), *command[1:]], **pipes) as run:
+        for game, answer in [(b"Q0", b"2\n"), (b"I0,I4,Q8", b"1\n"), (b"", b"0\n")] * 3:
+            run.stdin.write(game + line_end)
+            assert run.stdout.readline() == answer
+
+
+def on_a_terminal(*arguments, heights_too):
+    """Feed a run for over a second, and return all that its terminal was sent."""
+    screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    stdout = terminal if heights_too else subprocess.DEVNULL
+    command = [script("tetris")] if not arguments else [script("tetrisbatch"), *arguments]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=stdout, stderr=terminal) as run:
+        os.close(terminal)
+        run.stdin.write(b" " * 2_000_000)  # more than a pipe holds, so the run has begun
+        for _ in range(8):
+            run.stdin.write(b"Q0\n")
+            run.stdin.flush()
+            time.sleep(0.2)
+    sent = b""
+    try:
+        while more := os.read(screen, 4096):
+            sent += more
+    except OSError:  # how Linux reports that the other end has closed
+        pass
+    os.close(screen)
+    return sent.decode()
+
+
+def test_the_bar_never_lands_among_the_heights():
+    sent = on_a_terminal(heights_too=True)
+    shown = []
+    for line in sent.split("\r\n"):
+        cells = ""
+        for stretch in line.split("\r"):
+            cells = stretch + cells[len(stretch) :]
+        shown.append(cells.strip())
+    assert "B/s" in sent and shown == ["2"] * 8 + [""]
+
+
+def test_no_progress():
+    assert on_a_terminal("run", "--no-progress", heights_too=False) == ""
+
+
+def test_progress_in_a_log_is_plain_lines(games):
+    log = tetrisbatch("run", games.path, "--progress").stderr
+    assert log.startswith("100% ") and log.endswith("B/s]\n") and "\r" not in log
+
+
+def test_the_tetris_script_imports_nothing_slow():
+    program = """
+import sys
+before = set(sys.modules)
+from tetrisbatch._cli import tetris_script
+tetris_script._run()
+print(*set(sys.modules) - before)
+"""
+    imported = set(execute(sys.executable, "-c", program, stdin="Q0\n").stdout.split())
+    assert "tetrisbatch._engine.scalar" in imported
+    assert not imported & {"typer", "tqdm", "re", "typing", "multiprocessing", "fsspec", "isal"}

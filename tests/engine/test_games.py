@@ -1,0 +1,213 @@
+"""Every engine plays as `Board` does."""
+
+import os
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.engine.driving import (
+    STANDARD,
+    assert_agrees_with_board,
+    every_engine,
+    play,
+    scalar,
+    spilling,
+    tidy_game,
+    vector,
+)
+from tetrisbatch import Board, InputError, Rules, height
+from tetrisbatch._engine import cpu
+from tetrisbatch._engine.workloads import generate
+from tetrisbatch._rules.moves import parse_line, spell
+from tetrisbatch._rules.rules import legal_moves
+
+MOVES = [spell(move) for move, _ in legal_moves(STANDARD)]
+seeds = st.integers(0, 10**6)
+
+
+def workload(kind, size, seed=1):
+    return b"".join(generate(kind, size, seed))
+
+
+def test_the_engine_is_compiled():
+    from tetrisbatch._engine import scalar as module
+
+    assert module.__file__.endswith(".so")
+
+
+@pytest.mark.skipif(not cpu.has_avx2(), reason="needs a CPU with AVX2")
+def test_the_optional_vector_engine_was_built():
+    from tetrisbatch._engine import vector as module
+
+    assert module.__file__.endswith(".so")
+
+
+@pytest.mark.parametrize(
+    ("game", "expected"),
+    [
+        ("Q0", 2),
+        ("Q0,Q0", 4),
+        ("Q0,Q2", 2),
+        ("I0,I4,Q8", 1),
+        ("T1,Z3,I4", 4),
+        ("Q0,Q2,Q4,Q6,Q8", 0),
+        ("Q0,I2,I6,I0,I6,I6,Q2,Q4", 3),
+        ("", 0),
+    ],
+)
+def test_known_games(game, expected):
+    assert height(game) == expected
+
+
+@every_engine
+@given(st.lists(st.lists(st.sampled_from(MOVES), max_size=40), max_size=40))
+def test_any_games(make, games):
+    assert_agrees_with_board(make, "".join(",".join(g) + "\n" for g in games).encode())
+
+
+@every_engine
+@settings(max_examples=8)
+@given(seeds, st.sampled_from([4, 12, 40]))
+def test_games_that_clear_many_rows(make, seed, care):
+    games = [tidy_game(seed + n, 20 + 3 * n, care=care) for n in range(24)]
+    assert_agrees_with_board(make, b"\n".join(games))
+
+
+@every_engine
+@pytest.mark.parametrize("kind", ["random", "short", "played"])
+def test_many_line_workloads(make, kind):
+    assert_agrees_with_board(make, workload(kind, 30_000))
+
+
+@every_engine
+@pytest.mark.parametrize("kind", ["tower", "steady", "floor", "lid", "seesaw"])
+def test_one_line_workloads(make, kind):
+    assert_agrees_with_board(make, workload(kind, 3000), piece_size=100)
+
+
+PATTERNS = ["Q0,Q2,Q4,Q6", "Q8", "I6,I0,Q4,I6,I0", "Q2,Q4,Q6,Q8", "Q0", "I0,I4", "L8,J8", "T7", "S0"]
+diggings = st.lists(st.tuples(st.sampled_from(PATTERNS), st.integers(1, 40)), max_size=10)
+
+
+@settings(max_examples=60)
+@given(diggings)
+def test_digging_through_spilled_rows(stretches):
+    game = ",".join(",".join([pattern] * times) for pattern, times in stretches)
+    assert_agrees_with_board(spilling, game.encode())
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_deep_digging_is_the_same_in_both_wells(seed):
+    """Too long for `Board`, and long enough to use several levels of summaries."""
+    rng = random.Random(seed)
+    patterns = [(rng.choice(PATTERNS) + ",") * rng.choice([1, 7, 300, 2000]) for _ in range(30)]
+    engines = scalar(), spilling()
+    for pattern in patterns:
+        for engine in engines:
+            engine.feed(pattern.encode() + b" " * 64)
+        assert engines[0].snapshot(40) == engines[1].snapshot(40)
+
+
+def test_a_game_digs_all_the_way_back_down():
+    assert height("Q0,Q2,Q4,Q6," * 1_500_000 + "Q8," * 1_499_999) == 2
+
+
+def test_a_snapshot_shows_the_unfinished_game():
+    for engine in scalar(), spilling():
+        engine.feed(b"I0,I4,Q8,L0,Q0" + b" " * 64)
+        assert engine.snapshot(4) == (5, 1, [0b11, 0b11, 0b1, 0b1])
+
+
+def test_spilled_rows_leave_no_file(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    engine = spilling()
+    before = len(os.listdir("/dev/fd"))
+    engine.feed(b"Q0," * 100)
+    assert len(os.listdir("/dev/fd")) > before and not os.listdir(tmp_path)
+    engine.finish()
+    assert len(os.listdir("/dev/fd")) == before
+
+
+@pytest.mark.parametrize("kind", ["random", "short", "played"])
+@pytest.mark.parametrize("spelling", [(b",", b","), (b"\n", b",\r\n"), (b",", b"; "), (b"Q", b"q")])
+def test_lanes_take_most_lines_and_match_the_scalar_engine(kind, spelling):
+    text = workload(kind, 3_000_000).replace(*spelling)
+    engine = vector()
+    answers = play(engine, text)
+    assert answers == play(scalar(), text)
+    assert engine.lines_in_lanes > 0.9 * answers[1]
+
+
+def test_lanes_hand_over_what_they_cannot_take():
+    rng = random.Random(1)
+    lines = workload("played", 2_000_000).splitlines() + workload("short", 100_000).splitlines()
+    lines += [workload("tower", size, size)[:-1] for size in [3000] * 100 + [300_000]]
+    lines += [b"Q0," * 600, workload("lid", 9000)[:-1], b"Q9", "Q0\u00a0Q0".encode(), b"", b",,"] * 3
+    rng.shuffle(lines)
+    text = b"".join(line + rng.choice([b"\n", b"\r\n", b"\r"]) for line in lines)
+    for options in {"keep_going": True}, {"keep_going": True, "skip_blank": True}:
+        engine = vector(**options)
+        answers = play(engine, text, 20_011)
+        assert answers == play(scalar(**options), text)
+        assert 0 < engine.lines_in_lanes < answers[1]
+
+
+def test_lanes_clear_two_rows_that_are_one_apart():
+    rules = Rules(standard=False, pieces={"A": ["########", ".......#", "########"], "B": ["##"] * 3})
+    game = "A0,B8"
+    board = Board(rules)
+    assert [board.drop(*move) for move in parse_line(game, rules)] == [0, 2]
+    assert_agrees_with_board(vector, (game + ",B0\n").encode() * 100, rules)
+
+
+@st.composite
+def drawings(draw, width, height):
+    cells = {(draw(st.integers(0, width - 1)), draw(st.integers(0, height - 1)))}
+    for _ in range(draw(st.integers(0, 20))):
+        x, y = draw(st.sampled_from(sorted(cells)))
+        dx, dy = draw(st.sampled_from([(0, 1), (1, 0), (0, -1), (-1, 0)]))
+        if 0 <= x + dx < width and 0 <= y + dy < height:
+            cells.add((x + dx, y + dy))
+    return ["".join(".#"[(x, y) in cells] for x in range(width)) for y in range(height)]
+
+
+@st.composite
+def any_rules(draw):
+    width = draw(st.sampled_from([1, 2, 3, 4, 5, 7, 10, 11, 17, 33, 63, 64]))
+    shapes = st.one_of(drawings(min(width, 8), 8), drawings(min(width, 3), 3))
+    pieces = draw(st.dictionaries(st.sampled_from("AbOpRQz"), shapes, min_size=1, max_size=4))
+    return Rules(width=width, pieces=pieces, rotation=draw(st.booleans()), standard=False)
+
+
+@pytest.mark.parametrize("make", [scalar, spilling])
+@settings(max_examples=60)
+@given(any_rules(), seeds)
+def test_any_rules(make, rules, seed):
+    games = [tidy_game(seed, 60, rules, care) for care in (1, 6)]
+    assert_agrees_with_board(make, b"\n".join(games), rules)
+
+
+@settings(max_examples=30)
+@given(st.dictionaries(st.sampled_from("AbOpRQz"), drawings(8, 3), min_size=1), seeds)
+def test_any_rules_that_fit_the_lanes(pieces, seed):
+    rules = Rules(pieces=pieces, standard=False)
+    games = [tidy_game(seed + n, 25, rules, care=1 + n % 4) for n in range(24)]
+    assert_agrees_with_board(vector, b"\n".join(games), rules)
+
+
+@pytest.mark.parametrize("make", [scalar, spilling])
+def test_the_widest_well_clears(make):
+    rules = Rules(width=64, pieces={"O": ["########", "#......#", "########"]})
+    game = ",".join(f"O{column}" for column in range(0, 64, 8))
+    assert play(make(rules), f"{game}\n{game},{game},Q62".encode())[0] == b"1\n4\n"
+
+
+def test_height_takes_one_line():
+    assert height("Q0\r\n") == 2
+    with pytest.raises(InputError, match="several lines"):
+        height("Q0\nQ0")
+    with pytest.raises(InputError, match=r"^1:4: Q9 sticks out of the well: Q fits columns 0 to 8$"):
+        height("Q0,Q9")
+    assert height("Q0") == 2

@@ -1,0 +1,108 @@
+"""A Dask cluster gives the output of the local run, or a clear error."""
+
+import os
+import socket
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+
+from tests.commands import script, tetrisbatch
+from tests.pipeline.servers import dask_cluster, http_site
+from tetrisbatch import InputError, __version__, heights
+from tetrisbatch._pipeline import splitter
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with dask_cluster() as cluster:
+        yield cluster
+
+
+def on(cluster, *arguments, **options):
+    return tetrisbatch("run", "--scheduler", cluster.address, *arguments, **options)
+
+
+@contextmanager
+def workers_altered(cluster, change, undo):
+    cluster.client.run(exec, change, {})
+    try:
+        yield
+    finally:
+        cluster.client.run(exec, undo, {})
+
+
+def test_paths_urls_and_streams(cluster, games):
+    with http_site(games.text) as site:
+        sources = (games.path.name, site.url, "-")
+        done = on(cluster, *sources, "--chunk-size=1K", stdin=games.text, cwd=games.path.parent)
+    assert (done.returncode, done.stdout, done.stderr) == (0, games.output * 3, "")
+    ran = cluster.client.run(lambda dask_worker: dask_worker.state.executed_count)
+    assert min(ran.values()) > 0
+
+
+def test_errors_are_those_of_the_local_run(cluster, games, tmp_path):
+    (path := tmp_path / "in").write_bytes(b"title\n" + (games.text + b"Q0,Q9\n") * 2)
+    for policy in "fail", "mark":
+        options = (path, "--chunk-size=4K", "--skip-lines=1", "--on-error", policy)
+        local, far = tetrisbatch("run", *options), on(cluster, *options)
+        assert (far.returncode, far.stdout, far.stderr) == (1, local.stdout, local.stderr)
+
+
+def test_an_executor_and_a_line_that_spans_many_ranges(cluster, games, monkeypatch):
+    monkeypatch.setattr(splitter, "LONGEST_SEARCH", 500)
+    with http_site(games.text) as site:
+        found = heights(site.url, executor=cluster.client.get_executor(pure=False), chunk_size=300)
+        assert "".join(f"{height}\n" for height in found) == games.output
+
+
+def test_a_worker_with_another_version(cluster, games):
+    setting = "import tetrisbatch; tetrisbatch.__version__ = {!r}".format
+    with workers_altered(cluster, setting("0.1"), setting(__version__)):
+        done = on(cluster, games.path)
+        with pytest.raises(OSError, match=r"a worker has tetrisbatch 0\.1, and this client has"):
+            list(heights(games.path, executor=cluster.client.get_executor(pure=False)))
+    assert done.returncode == 1 and "has tetrisbatch 0.1, and this client has" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("upset", "message"),
+    [
+        (os.unlink, "a worker cannot open it: No such file or directory"),
+        (lambda path: os.replace(path.with_name("other"), path), "a worker sees a different file"),
+    ],
+)
+def test_a_worker_that_does_not_see_our_file(cluster, games, tmp_path, upset, message):
+    """The client keeps the file open, and the workers find something else by its name."""
+    (path := tmp_path / "in").write_bytes(games.text)
+    (tmp_path / "other").write_bytes(games.text.replace(b"Q", b"L"))
+    os.utime(tmp_path / "other", (1, 1))
+    found = heights(path, executor=cluster.client.get_executor(pure=False), chunk_size=512)
+    next(found)
+    upset(path)
+    with pytest.raises((OSError, InputError), match=message):
+        list(found)
+
+
+def test_a_worker_killed_in_mid_run(cluster, big):
+    command = [script("tetrisbatch"), "run", big, "--scheduler", cluster.address, "--chunk-size=1M"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as run:
+        first = run.stdout.read(1_000_000)
+        cluster.processes[0].kill()
+        output = first + run.stdout.read()
+    cluster.add_worker()
+    assert (run.returncode, output.decode()) == (0, tetrisbatch("run", big).stdout)
+
+
+def test_an_unreachable_scheduler(games):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        done = tetrisbatch("run", games.path, "--scheduler", address)
+    assert done.returncode == 1
+    assert done.stderr == f"cannot reach the scheduler at {address}: no answer\n"
+
+
+def test_a_scheduler_without_workers(games):
+    with dask_cluster(workers=0) as empty:
+        done = on(empty, games.path)
+    assert (done.returncode, done.stderr) == (1, f"the scheduler at {empty.address} has no workers\n")

@@ -1,0 +1,24 @@
+"""The answers of the plain parser and `Board`, which all fast code is held equal to."""
+
+from tetrisbatch import Board, InputError, Rules
+from tetrisbatch._rules.moves import parse_line
+
+
+def plain_answers(text, rules=None):
+    """Each line's height, or the (column, cause) of its first bad move."""
+    rules = rules or Rules()
+    answers = []
+    for line in text.splitlines():
+        board = Board(rules)
+        try:
+            for move in parse_line(line.decode("utf-8", "surrogateescape"), rules):
+                board.drop(*move)
+            answers.append(board.height)
+        except InputError as error:
+            answers.append((error.column, error.cause))
+    return answers
+
+
+def plain_output(text, rules=None):
+    answers = plain_answers(text, rules)
+    return "".join(f"{a if isinstance(a, int) else 'error'}\n" for a in answers)
