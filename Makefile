@@ -44,7 +44,12 @@ $(BIN)/pip:
 	@$(BIN)/pip install --quiet --disable-pip-version-check --editable . >&2
 	@touch $@
 
+# The extras are installed by name, as asking pip for ".[dev]" would compile everything again.
+LIST_EXTRAS := import tomllib; project = tomllib.load(open('pyproject.toml', 'rb'))['project']; \
+	print(*sum(project['optional-dependencies'].values(), []), sep='\n')
+
 .venv/dev: pyproject.toml | .venv/installed
 	@echo "Installing the test tools ..." >&2
-	@$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]' >&2
+	@$(BIN)/python -c "$(LIST_EXTRAS)" > .venv/extras.txt
+	@$(BIN)/pip install --quiet --disable-pip-version-check --requirement .venv/extras.txt >&2
 	@touch $@

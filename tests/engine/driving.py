@@ -37,8 +37,7 @@ every_engine = pytest.mark.parametrize("make", [scalar, spilling, vector])
 def play(engine, text, piece_size=None):
     size = piece_size or len(text) or 1
     for start in range(0, len(text), size):
-        # A buffer of exactly this size, so that AddressSanitizer sees any read beyond it.
-        engine.feed(bytearray(text[start : start + size]))
+        engine.feed(text[start : start + size])
     engine.finish()
     return engine.take()
 

@@ -54,7 +54,7 @@ class Progress:
         style: dict[str, Any] = {"unit": self._unit, "unit_scale": self._unit == "B"}
         elapsed = time.monotonic() - self._started
         if not self._on_terminal:
-            line = tqdm.format_meter(self._done, self._total, elapsed, ncols=0, **style)
+            line = tqdm.format_meter(self._done, self._total or 0, elapsed, ncols=0, **style)
             print(line, file=sys.stderr, flush=True)
             return
         if self._bar is None:

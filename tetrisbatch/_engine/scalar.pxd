@@ -14,7 +14,8 @@ cdef class ScalarEngine:
     cdef MoveTable table
     cdef FlatWell flat
     cdef TallWell tall
-    cdef tuple paging, wide_separators
+    cdef tuple paging
+    cdef list wide_separators
     cdef bint keep_going, skip_blank
     cdef unsigned char kinds[256]
     # The line being read

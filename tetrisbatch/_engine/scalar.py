@@ -41,23 +41,25 @@ class ScalarEngine:
         self.keep_going = keep_going
         self.skip_blank = skip_blank
         self.kinds[ord("\n")] = self.kinds[ord("\r")] = LINE_END
-        self.wide_separators = ()
+        self.wide_separators = []
         for separator in SEPARATORS:
             spelling = separator.encode("utf-8", "surrogateescape")
             if len(spelling) == 1:
                 self.kinds[spelling[0]] = SEPARATOR
             else:
-                self.wide_separators += (spelling,)
+                self.wide_separators.append(spelling)
         self.output = bytearray()
         self.reset()
 
-    def feed(self, text: cython.const[cython.uchar][::1]) -> None:
-        start: Index = 0
-        while start < text.shape[0] and not self.stopped():
-            size: Index = min(BLOCK, text.shape[0] - start)
+    def feed(self, piece: bytes) -> None:
+        text: Text = piece
+        left: Index = len(piece)
+        while left and not self.stopped():
+            size: Index = min(BLOCK, left)
             _make_room(self, size)
-            self.play_block(cython.address(text[start]), size)
-            start += size
+            self.play_block(text, size)
+            text += size
+            left -= size
 
     def finish(self) -> None:
         """End the input. Its last line needs no line end."""

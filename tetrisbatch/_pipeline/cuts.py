@@ -1,4 +1,3 @@
-# cython: boundscheck=False, wraparound=False
 """Finds where a line starts, in bytes or in a mapped file.
 
 Touching a mapped page of a truncated file raises SIGBUS, which Python cannot catch. This is the
@@ -6,6 +5,7 @@ only code that touches such pages, and it turns the signal into an exception.
 """
 
 import cython
+from cython.cimports.cpython.buffer import PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 from cython.cimports.libc.setjmp import sigjmp_buf, siglongjmp, sigsetjmp
 from cython.cimports.libc.signal import SIGBUS
 from cython.cimports.libc.string import memchr, memset
@@ -14,10 +14,10 @@ from cython.cimports.posix.signal import sigaction, sigaction_t
 _before_search = cython.declare(sigjmp_buf)  # one is enough, as a search holds the GIL
 
 
-def line_start(text: cython.const[cython.uchar][::1]) -> int:
+def line_start(text: object) -> int:
     """An early offset that follows a line end, or 0. Raises EOFError if the pages have gone."""
-    if text.shape[0] == 0:
-        return 0
+    view = cython.declare(Py_buffer)  # type: ignore[name-defined]  # noqa: F821  # built into Cython
+    PyObject_GetBuffer(text, cython.address(view), PyBUF_SIMPLE)
     guard = cython.declare(sigaction_t)
     usual = cython.declare(sigaction_t)
     memset(cython.address(guard), 0, cython.sizeof(sigaction_t))
@@ -26,9 +26,10 @@ def line_start(text: cython.const[cython.uchar][::1]) -> int:
     try:
         if sigsetjmp(_before_search, 1):
             raise EOFError
-        return _search(cython.address(text[0]), text.shape[0])
+        return _search(cython.cast(cython.p_uchar, view.buf), view.len) if view.len else 0
     finally:
         sigaction(SIGBUS, cython.address(usual), cython.NULL)
+        PyBuffer_Release(cython.address(view))
 
 
 @cython.cfunc

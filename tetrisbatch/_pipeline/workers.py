@@ -62,7 +62,7 @@ class Pool:
             else:
                 self._collect(worker)
         worker.owed += 1
-        return lambda: self._result(worker)  # type: ignore[no-any-return]
+        return lambda: self._result(worker)
 
     def close(self) -> None:
         for worker in self._workers:
