@@ -1,0 +1,82 @@
+"""`tetrisbatch show`."""
+
+import os
+from contextlib import closing
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tetrisbatch._cli.options import RulesFile
+from tetrisbatch._cli.run import _refuse_overwriting
+from tetrisbatch._errors import InputError, without_secrets
+from tetrisbatch._rules.rules import Rules
+
+if TYPE_CHECKING:
+    from tetrisbatch._show.picture import Picture
+
+
+def command(
+    game: Annotated[
+        str,
+        typer.Argument(
+            metavar="MOVES",
+            help="A game, such as I0,I4,Q8. With --line, a path, a URL, or - for standard input.",
+        ),
+    ],
+    line: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Draw the game on line N of a file of any size."),
+    ] = None,
+    steps: Annotated[
+        bool, typer.Option("--steps", help="Draw every move, with full rows marked.")
+    ] = False,
+    svg: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Write the picture to FILE, as SVG.")
+    ] = None,
+    rules: RulesFile = None,
+) -> None:
+    """Draw the well after a game, with its height and the rows cleared."""
+    from tetrisbatch._pipeline.output import Output
+    from tetrisbatch._show.svg import svg_lines
+    from tetrisbatch._show.text import Screen, text_lines
+
+    if svg is not None:
+        _refuse_overwriting(svg, ([game] if line else []) + ([str(rules)] if rules else []))
+    game_rules = Rules.load(rules) if rules else Rules()
+    with Output("-" if svg is None else svg) as output:
+        if line:
+            picture = _draw_line(game, line, game_rules, steps)
+        else:
+            picture = _draw_moves(game, game_rules, steps)
+        screen = Screen.of_standard_output()
+        for text in text_lines(picture, screen) if svg is None else svg_lines(picture):
+            output.write(f"{text}\n".encode())
+
+
+def _draw_moves(moves: str, rules: Rules, steps: bool) -> "Picture":
+    from tetrisbatch._show.picture import picture_of
+
+    lines = os.fsencode(moves).splitlines()
+    if len(lines) > 1:
+        raise InputError("this is several lines, and a game is one", "<moves>")
+    try:
+        return picture_of(lines, rules, steps)
+    except InputError as error:
+        if moves == "-" or "://" in moves or os.path.exists(moves):
+            cause = "to draw a game from a file, add --line N"
+            raise InputError(cause, without_secrets(moves)) from None
+        raise InputError(error.cause, "<moves>", 1, error.column) from None
+
+
+def _draw_line(location: str, number: int, rules: Rules, steps: bool) -> "Picture":
+    from tetrisbatch._show.lines import read_line
+    from tetrisbatch._show.picture import picture_of
+
+    with closing(read_line(location, number)) as line:
+        try:
+            return picture_of(line, rules, steps)
+        except InputError as error:
+            if error.source:  # the file is at fault, not the game
+                raise
+            name = "<stdin>" if location == "-" else without_secrets(location)
+            raise InputError(error.cause, name, number, error.column) from None

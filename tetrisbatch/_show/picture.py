@@ -1,0 +1,122 @@
+"""Plays a game, and keeps what is to be drawn of it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain
+
+from tetrisbatch._engine import new_engine
+from tetrisbatch._errors import InputError
+from tetrisbatch._pipeline.tasks import explain
+from tetrisbatch._rules.board import EMPTY, Board
+from tetrisbatch._rules.moves import parse_line, spell
+from tetrisbatch._rules.rules import Rules, shape_of
+from tetrisbatch._rules.shape import Cell
+
+ROWS_SHOWN = 24
+# Only `Board` knows which piece a cell came from, and its time grows with moves times height.
+LONGEST_BOARD_GAME = 8192  # bytes
+ANY_PIECE = "#"
+_ENGINE_LOOKAHEAD = 64
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A window on the well. Here `y` counts the window's rows from its top."""
+
+    title: str
+    rows: list[str]  # each cell a piece's letter, ANY_PIECE or EMPTY
+    rows_above: int = 0
+    rows_below: int = 0
+    landed: frozenset[Cell] = frozenset()  # the piece that has just come to rest
+    footer: str = ""
+
+    @property
+    def note_above(self) -> str:
+        return f"{count(self.rows_above, 'row')} above" if self.rows_above else ""
+
+    @property
+    def note_below(self) -> str:
+        return f"{count(self.rows_below, 'row')} below" if self.rows_below else ""
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.title, self.note_above, self.note_below, self.footer
+
+
+@dataclass(frozen=True)
+class Picture:
+    width: int
+    panels: list[Panel]
+    height: int
+    cleared: int
+
+    @property
+    def caption(self) -> str:
+        caption = f"height {self.height:,}, {count(self.cleared, 'row')} cleared"
+        left_out = self.height - len(self.panels[-1].rows)
+        return caption + f", {count(left_out, 'row')} left out" * bool(left_out)
+
+
+def count(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"
+
+
+def is_full(row: str) -> bool:
+    return EMPTY not in row
+
+
+def picture_of(line: Iterable[bytes], rules: Rules, steps: bool) -> Picture:
+    """Draw one line, given in pieces. Raises InputError, with the column, for a bad move."""
+    pieces = iter(line)
+    head = b""
+    for piece in pieces:
+        head += piece
+        if len(head) > LONGEST_BOARD_GAME:
+            if steps:
+                cause = f"a game of over {LONGEST_BOARD_GAME:,} bytes is too long for --steps"
+                raise InputError(cause)
+            return _from_engine(chain([head], pieces), rules)
+    return _from_board(head.decode("utf-8", "surrogateescape"), rules, steps)
+
+
+def _from_board(line: str, rules: Rules, steps: bool) -> Picture:
+    board = Board(rules)
+    panels = []
+    cleared = 0
+    for number, move in enumerate(parse_line(line, rules), 1):
+        piece, column, turns = move
+        row = board.landing(piece, column, turns)
+        board.place(piece, column, row, turns)
+        before_clearing = board.rows if steps else []
+        cleared += board.clear()
+        if steps:
+            cells = [(column + x, row + y) for x, y in shape_of(rules, piece, turns).cells]
+            title = f"{number}. {spell(move)}"
+            panels.append(_panel(title, before_clearing, cells, f"height {board.height:,}"))
+    # The last step already shows the end, unless it has rows to clear or looks down a well.
+    if not panels or panels[-1].rows_above or any(map(is_full, panels[-1].rows)):
+        panels.append(_panel("end" if steps else "", board.rows, [], ""))
+    return Picture(rules.width, panels, board.height, cleared)
+
+
+def _panel(title: str, rows: list[str], landed: list[Cell], footer: str) -> Panel:
+    """The top of the stack, or lower down if that is where the piece landed."""
+    bottom = max(0, min([len(rows) - ROWS_SHOWN, *(y - 1 for _, y in landed)]))
+    top = min(len(rows), bottom + ROWS_SHOWN)
+    in_window = frozenset((x, top - 1 - y) for x, y in landed)
+    return Panel(title, rows[bottom:top][::-1], len(rows) - top, bottom, in_window, footer)
+
+
+def _from_engine(line: Iterable[bytes], rules: Rules) -> Picture:
+    engine = new_engine(rules)
+    # A line end would make the engine forget the game, so spaces push the last moves through.
+    for piece in chain(line, [b" " * 2 * _ENGINE_LOOKAHEAD]):
+        engine.feed(piece)
+        *_, faults = engine.take()
+        for _, column, excerpt in faults:
+            raise InputError(explain(excerpt, rules), column=column)
+    height, cleared, masks = engine.snapshot(ROWS_SHOWN)
+    rows = [
+        "".join(ANY_PIECE if mask >> x & 1 else EMPTY for x in range(rules.width)) for mask in masks
+    ]
+    return Picture(rules.width, [Panel("", rows, rows_below=height - len(rows))], height, cleared)

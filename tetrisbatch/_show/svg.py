@@ -1,0 +1,89 @@
+"""A picture as SVG. It has a background of its own, so it suits light and dark pages alike."""
+
+from collections.abc import Iterator
+from html import escape
+
+from tetrisbatch._rules.board import EMPTY
+from tetrisbatch._show.colours import web_colour
+from tetrisbatch._show.picture import Panel, Picture, is_full
+
+PAGE_WIDTH = 840  # about what a README has
+CELL = 14
+LINE = 18  # the height of a line of text
+LETTER = 8  # at least the width of a character
+MARGIN = 20
+PAPER, WELL, INK, FAINT_INK = "#1b1f27", "#2c323f", "#e8ebf0", "#9aa3b5"
+
+
+def svg_lines(picture: Picture) -> Iterator[str]:
+    labels = (label for panel in picture.panels for label in panel.labels)
+    pitch = max(CELL * picture.width, LETTER * max(map(len, labels))) + MARGIN
+    per_band = min(len(picture.panels), max(1, (PAGE_WIDTH - MARGIN) // pitch))
+    groups = []
+    top = MARGIN // 2
+    for start in range(0, len(picture.panels), per_band):
+        band = picture.panels[start : start + per_band]
+        depth = max(1, *(len(panel.rows) for panel in band))
+        top += LINE * max(len(_headings(panel)) for panel in band) + MARGIN // 2
+        groups += [(MARGIN + pitch * i, top, panel, depth) for i, panel in enumerate(band)]
+        top += CELL * depth + LINE * (1 + max(len(_footings(panel)) for panel in band))
+    width = MARGIN + max(pitch * per_band, LETTER * len(picture.caption) + MARGIN)
+    height = top + LINE + MARGIN
+
+    yield (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" font-family="monospace" font-size="13" fill="{INK}">'
+    )
+    yield f"<title>{escape(picture.caption)}</title>"
+    yield f'<rect width="{width}" height="{height}" rx="6" fill="{PAPER}"/>'
+    for x, y, panel, depth in groups:
+        yield f'<g transform="translate({x} {y})">'
+        yield from _well(panel, picture.width, depth)
+        yield from _lettering(panel, picture.width, depth)
+        yield "</g>"
+    yield _text(MARGIN, top + LINE, picture.caption)
+    yield "</svg>"
+
+
+def _well(panel: Panel, width: int, depth: int) -> Iterator[str]:
+    yield f'<rect width="{CELL * width}" height="{CELL * depth}" fill="{WELL}"/>'
+    for y, row in enumerate(panel.rows):
+        top = CELL * (depth - len(panel.rows) + y)
+        for x, cell in enumerate(row):
+            if cell != EMPTY:
+                yield (
+                    f'<rect x="{CELL * x}" y="{top}" width="{CELL - 1}" height="{CELL - 1}" '
+                    f'fill="{web_colour(cell)}"/>'
+                )
+            if (x, y) in panel.landed:
+                yield _small_text(x, top + CELL - 4, cell, PAPER)
+        if is_full(row):
+            yield f'<path class="full" d="M{CELL * width + 2} {top + CELL // 2}l8 -5v10z"/>'
+
+
+def _lettering(panel: Panel, width: int, depth: int) -> Iterator[str]:
+    for line, label in enumerate(reversed(_headings(panel))):
+        yield _text(0, -LINE * line - 6, label)
+    for x in range(width):
+        yield _small_text(x, CELL * depth + 11, str(x), FAINT_INK)
+    for line, label in enumerate(_footings(panel), 2):
+        yield _text(0, CELL * depth + LINE * line - 8, label)
+
+
+def _headings(panel: Panel) -> list[str]:
+    return [label for label in (panel.title, panel.note_above) if label]
+
+
+def _footings(panel: Panel) -> list[str]:
+    return [label for label in (panel.note_below, panel.footer) if label]
+
+
+def _text(x: int, y: int, text: str) -> str:
+    return f'<text x="{x}" y="{y}">{escape(text)}</text>'
+
+
+def _small_text(column: int, y: int, text: str, colour: str) -> str:
+    return (
+        f'<text x="{CELL * column + (CELL - 1) / 2}" y="{y}" font-size="9" text-anchor="middle" '
+        f'fill="{colour}">{escape(text)}</text>'
+    )
