@@ -1,0 +1,23 @@
+"""A script: `stopwatch.py DESCRIPTOR COMMAND...` writes a command's status, peak bytes and seconds.
+
+A process's peak memory starts at that of the process which started it. So a measured program is
+started from this small one, and not from the checker, which holds megabytes of games.
+"""
+
+import _signal as signal  # type: ignore[import-not-found]  # `signal` would add to that memory
+import os
+import sys
+import time
+
+if __name__ == "__main__":
+    descriptor, command = int(sys.argv[1]), sys.argv[2:]
+    os.set_inheritable(descriptor, False)
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and the command must not
+    started = time.perf_counter()
+    child = os.fork()
+    if not child:
+        os.execvp(command[0], command)
+    _, status, usage = os.wait4(child, 0)
+    seconds = time.perf_counter() - started
+    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    os.write(descriptor, f"{os.waitstatus_to_exitcode(status)} {peak_bytes} {seconds}".encode())
