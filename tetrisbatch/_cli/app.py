@@ -7,7 +7,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from tetrisbatch import __version__
-from tetrisbatch._cli import fillit, generate, goban, run
+from tetrisbatch._cli import check, fillit, generate, goban, run, show
 from tetrisbatch._cli.exits import run_and_exit
 
 app = typer.Typer(
@@ -54,6 +54,8 @@ def _add(name: str, command: Callable[..., int | None], **settings: bool) -> Non
 
 _add("run", run.command)
 _add("generate", generate.command)
+_add("show", show.command)
+_add("check", check.command)
 _add("fillit", fillit.command)
 _add("goban", goban.command, ignore_unknown_options=True)  # so that -1 can be a coordinate
 
