@@ -8,10 +8,13 @@ def plain_answers(text, rules=None):
     """Each line's height, or the (column, cause) of its first bad move."""
     rules = rules or Rules()
     answers = []
-    for line in text.splitlines():
+    lines = text.splitlines(keepends=True)
+    if lines[-1:] == ["\ufeff".encode()]:  # all that an editor saves for an empty file
+        lines.pop()
+    for line in lines:
         board = Board(rules)
         try:
-            for move in parse_line(line.decode("utf-8", "surrogateescape"), rules):
+            for move in parse_line(line.rstrip(b"\r\n").decode("utf-8", "surrogateescape"), rules):
                 board.drop(*move)
             answers.append(board.height)
         except InputError as error:

@@ -87,7 +87,17 @@ def test_one_line_workloads(make, kind):
     assert_agrees_with_board(make, workload(kind, 3000), piece_size=100)
 
 
-PATTERNS = ["Q0,Q2,Q4,Q6", "Q8", "I6,I0,Q4,I6,I0", "Q2,Q4,Q6,Q8", "Q0", "I0,I4", "L8,J8", "T7", "S0"]
+PATTERNS = [
+    "Q0,Q2,Q4,Q6",
+    "Q8",
+    "I6,I0,Q4,I6,I0",
+    "Q2,Q4,Q6,Q8",
+    "Q0",
+    "I0,I4",
+    "L8,J8",
+    "T7",
+    "S0",
+]
 diggings = st.lists(st.tuples(st.sampled_from(PATTERNS), st.integers(1, 40)), max_size=10)
 
 
@@ -144,7 +154,14 @@ def test_lanes_hand_over_what_they_cannot_take():
     rng = random.Random(1)
     lines = workload("played", 2_000_000).splitlines() + workload("short", 100_000).splitlines()
     lines += [workload("tower", size, size)[:-1] for size in [3000] * 100 + [300_000]]
-    lines += [b"Q0," * 600, workload("lid", 9000)[:-1], b"Q9", "Q0\u00a0Q0".encode(), b"", b",,"] * 3
+    lines += [
+        b"Q0," * 600,
+        workload("lid", 9000)[:-1],
+        b"Q9",
+        "Q0\u00a0Q0".encode(),
+        b"",
+        b",,",
+    ] * 3
     rng.shuffle(lines)
     text = b"".join(line + rng.choice([b"\n", b"\r\n", b"\r"]) for line in lines)
     for options in {"keep_going": True}, {"keep_going": True, "skip_blank": True}:
@@ -155,7 +172,9 @@ def test_lanes_hand_over_what_they_cannot_take():
 
 
 def test_lanes_clear_two_rows_that_are_one_apart():
-    rules = Rules(standard=False, pieces={"A": ["########", ".......#", "########"], "B": ["##"] * 3})
+    rules = Rules(
+        standard=False, pieces={"A": ["########", ".......#", "########"], "B": ["##"] * 3}
+    )
     game = "A0,B8"
     board = Board(rules)
     assert [board.drop(*move) for move in parse_line(game, rules)] == [0, 2]
@@ -208,6 +227,8 @@ def test_height_takes_one_line():
     assert height("Q0\r\n") == 2
     with pytest.raises(InputError, match="several lines"):
         height("Q0\nQ0")
-    with pytest.raises(InputError, match=r"^1:4: Q9 sticks out of the well: Q fits columns 0 to 8$"):
+    with pytest.raises(
+        InputError, match=r"^1:4: Q9 sticks out of the well: Q fits columns 0 to 8$"
+    ):
         height("Q0,Q9")
     assert height("Q0") == 2

@@ -105,4 +105,7 @@ def test_an_unreachable_scheduler(games):
 def test_a_scheduler_without_workers(games):
     with dask_cluster(workers=0) as empty:
         done = on(empty, games.path)
-    assert (done.returncode, done.stderr) == (1, f"the scheduler at {empty.address} has no workers\n")
+    assert (done.returncode, done.stderr) == (
+        1,
+        f"the scheduler at {empty.address} has no workers\n",
+    )

@@ -50,7 +50,11 @@ def finish(run, workers):
 
 @pytest.mark.parametrize(
     ("send", "number", "status"),
-    [(os.killpg, signal.SIGINT, 130), (os.kill, signal.SIGTERM, 143), (os.killpg, signal.SIGTERM, 143)]
+    [
+        (os.killpg, signal.SIGINT, 130),
+        (os.kill, signal.SIGTERM, 143),
+        (os.killpg, signal.SIGTERM, 143),
+    ]
     + [(os.kill, signal.SIGKILL, -9)] * (sys.platform == "linux"),
 )
 def test_a_signal_leaves_the_earlier_output(big, tmp_path, send, number, status):
@@ -164,7 +168,10 @@ def test_the_output_is_never_an_input(tmp_path, link):
     with path.open() as file:
         runs = [tetrisbatch("run", source, "-o", other, stdin=file) for source in (path, "-")]
     for done in runs:
-        assert (done.returncode, done.stderr) == (1, f"{other}: the output would replace an input\n")
+        assert (done.returncode, done.stderr) == (
+            1,
+            f"{other}: the output would replace an input\n",
+        )
     assert path.read_text() == "Q0\n"
 
 

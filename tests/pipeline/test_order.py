@@ -101,9 +101,13 @@ def test_custom_rules_reach_the_workers(tmp_path):
 def test_a_bad_move_comes_after_every_earlier_height(games, tmp_path, workers):
     text = games.text + b"T1, Q9\n" + games.text + b"X0\n"
     (tmp_path / "big.txt").write_bytes(text)
-    message = f":{games.output.count(chr(10)) + 1}:5: Q9 sticks out of the well: Q fits columns 0 to 8\n"
+    message = (
+        f":{games.output.count(chr(10)) + 1}:5: Q9 sticks out of the well: Q fits columns 0 to 8\n"
+    )
     for source, name in ("big.txt", "big.txt"), ("-", "<stdin>"):
-        done = tetrisbatch("run", source, "-w", workers, "--chunk-size=512", stdin=text, cwd=tmp_path)
+        done = tetrisbatch(
+            "run", source, "-w", workers, "--chunk-size=512", stdin=text, cwd=tmp_path
+        )
         assert (done.returncode, done.stdout, done.stderr) == (1, games.output, name + message)
     found = []
     with pytest.raises(InputError, match="Q9 sticks out"):

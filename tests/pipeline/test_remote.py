@@ -65,7 +65,8 @@ def test_tiny_files(text):
 
 
 @pytest.mark.parametrize(
-    ("path", "cause"), [("missing", "No such file"), ("broken", "status 500"), ("games", "Q9 sticks")]
+    ("path", "cause"),
+    [("missing", "No such file"), ("broken", "status 500"), ("games", "Q9 sticks")],
 )
 def test_no_message_shows_a_secret(path, cause):
     with http_site(b"Q9\n") as site:
@@ -110,6 +111,8 @@ def test_s3(games):
     ],
 )
 def test_a_missing_extra_says_what_to_install(module, argument, extra):
-    program = f"import sys; sys.modules[{module!r}] = None; import tetrisbatch._cli.app as a; a.main()"
+    program = (
+        f"import sys; sys.modules[{module!r}] = None; import tetrisbatch._cli.app as a; a.main()"
+    )
     done = execute(sys.executable, "-c", program, "run", argument)
     assert done.returncode == 1 and f'pip install ".[{extra}]"' in done.stderr

@@ -69,10 +69,9 @@ def command(
     with ExitStack() as stack:
         cluster = None
         if scheduler is not None:
-            from tetrisbatch._pipeline.cluster import DaskCluster
+            from tetrisbatch._pipeline.scheduler import dask_cluster
 
-            cluster = DaskCluster(scheduler)
-            stack.callback(cluster.disconnect)
+            cluster = stack.enter_context(dask_cluster(scheduler))
         batch = Batch(
             locations,
             game_rules,

@@ -17,6 +17,7 @@ from tetrisbatch._rules.moves import BYTE_ORDER_MARK, SEPARATORS
 from tetrisbatch._rules.rules import Rules
 
 FAULTS_KEPT = 5
+_MARK = BYTE_ORDER_MARK.encode()
 
 
 class ScalarEngine:
@@ -63,8 +64,9 @@ class ScalarEngine:
 
     def finish(self) -> None:
         """End the input. Its last line needs no line end."""
-        if self.characters or self.unread_size:
+        if self.characters or self.unread[: self.unread_size] not in (b"", _MARK):
             self.feed(b"\n")
+        self.unread_size = 0
         self.after_return = False
 
     def take(self) -> tuple[bytes, int, int, list[tuple[int, int, bytes]]]:
@@ -171,7 +173,7 @@ def _read(engine: ScalarEngine, text: Text, size: Index) -> Index:
             at += length
         elif spelling := _wide_separator(engine, text + at):
             at += len(spelling)
-            line_start += len(spelling) - (spelling != BYTE_ORDER_MARK.encode())
+            line_start += len(spelling) - (spelling != _MARK)
         else:
             _refuse(engine, text + at, at - line_start + 1)
             at += 1

@@ -1,16 +1,14 @@
-"""Plays ranges on a `concurrent.futures` executor, such as a Dask cluster's.
+"""Plays ranges on a `concurrent.futures` executor, such as a Dask client's.
 
 Only a location, a range and the rules go out. Each task opens the file for itself, and checks that
 it is the file that the client sees.
 """
 
-import logging
 import os
-import pkgutil
 import time
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, wait
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -86,41 +84,7 @@ class Cluster:
             self._cores = sum(threads.values())
 
     def _broken(self, error: Exception) -> ConnectionError:
-        return ConnectionError(f"{self._name} failed: {_summary(error)}")
-
-
-class DaskCluster(Cluster):
-    """A cluster reached through a connection of our own."""
-
-    def __init__(self, address: str) -> None:
-        name = f"the scheduler at {without_secrets(address)}"
-        try:
-            import distributed
-        except ImportError:
-            hint = 'pip install ".[cluster]" in the checkout'
-            raise OSError(f'--scheduler needs the "cluster" extra ({hint})') from None
-        logging.disable(logging.CRITICAL)  # Dask logs tracebacks of what we report in one line
-        if not address or "@" in address:
-            raise ConnectionError(f"cannot reach {name}: give an address such as tcp://host:8786")
-        try:
-            client: Any = distributed.Client(  # type: ignore[no-untyped-call]
-                address, timeout=PATIENCE_SECONDS, set_as_default=False
-            )
-        except Exception as error:
-            cause = "no answer" if isinstance(error, OSError) else _summary(error)
-            raise ConnectionError(f"cannot reach {name}: {cause}") from None
-        super().__init__(client.get_executor(pure=False), name)
-        # Asked with a standard function, which a worker has whatever its version of ours.
-        versions = client.run(pkgutil.resolve_name, "tetrisbatch:__version__", on_error="return")
-        for worker, version in versions.items():
-            if version != tetrisbatch.__version__:
-                self.disconnect()
-                raise _other_version(f"worker {worker}", version, tetrisbatch.__version__)
-
-    def disconnect(self) -> None:
-        if self._client:
-            with suppress(OSError):
-                self._client.close(timeout=1)
+        return ConnectionError(f"{self._name} failed: {summary(error)}")
 
 
 @dataclass(frozen=True)
@@ -135,7 +99,7 @@ class _Task:
 
 def _play_shared_range(task: _Task) -> "Answers":
     if task.version != tetrisbatch.__version__:
-        raise _other_version("a worker", tetrisbatch.__version__, task.version)
+        raise other_version("a worker", tetrisbatch.__version__, task.version)
     try:
         file: Any = open_location(task.location)
     except OSError as error:
@@ -147,10 +111,10 @@ def _play_shared_range(task: _Task) -> "Answers":
         return play_range(file, task.start, task.end, task.game)
 
 
-def _other_version(worker: str, theirs: object, ours: str) -> OSError:
+def other_version(worker: str, theirs: object, ours: str) -> OSError:
     has = f"tetrisbatch {theirs}" if isinstance(theirs, str) else "no tetrisbatch"
     return OSError(f"{worker} has {has}, and this client has {ours}: install the same on both")
 
 
-def _summary(error: Exception) -> str:
+def summary(error: Exception) -> str:
     return printable(without_secrets(f"{type(error).__name__} {error}".strip()), 200)
