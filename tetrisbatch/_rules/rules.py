@@ -117,7 +117,8 @@ class Rules:
             shapes.append(shapes[-1].turned())
         if all(shape.width > self._width for shape in shapes):
             cause = f"piece {letter} is {shapes[0].width} wide, and the well only {self._width}"
-            raise SettingError.at(key, cause)
+            advice = ": redraw it, or set standard to false" * (key == "width")
+            raise SettingError.at(key, cause + advice)
         self._pieces[letter] = tuple(drawing)
         self._shapes[letter] = shapes
 

@@ -10,7 +10,9 @@ from tetrisbatch._text import decode
 
 FORMAT_VERSION = 1
 LARGEST_FILE = 64 * 1024
+LONGEST_LINE = 4096  # tomllib's memory grows with the square of a dotted key's length
 KEYS = ("width", "rotation", "standard", "pieces", "version")
+_STRING_OR_COMMENT = re.compile(r"""(".*?"|'.*?')|#.*""")
 
 
 def load(path: str | os.PathLike[str]) -> Rules:
@@ -20,6 +22,9 @@ def load(path: str | os.PathLike[str]) -> Rules:
     if len(saved) > LARGEST_FILE:
         raise InputError(f"too large for a rules file: the limit is {LARGEST_FILE} bytes", name)
     text = decode(saved)
+    for number, line in enumerate(text.split("\n"), 1):
+        if len(line) > LONGEST_LINE:
+            raise InputError(f"a line may have at most {LONGEST_LINE} characters", name, number)
     try:
         return _build(text)
     except SettingError as error:
@@ -28,8 +33,8 @@ def load(path: str | os.PathLike[str]) -> Rules:
         cause, _, place = str(error).partition(" (at ")
         numbers = list(map(int, re.findall(r"\d+", place))) or [len(text.splitlines()), None]
         raise InputError(f"not valid TOML: {printable(cause, 80)}", name, *numbers[:2]) from None
-    except (RecursionError, ValueError):  # tomllib's answers to deep nests and endless numbers
-        raise InputError("not a rules file: a value is too long or too nested", name) from None
+    except RecursionError:
+        raise InputError("not a rules file: a value is nested too deeply", name) from None
 
 
 def _build(text: str) -> Rules:
@@ -50,6 +55,6 @@ def _build(text: str) -> Rules:
 
 def _line_of(key: str, text: str) -> int | None:
     """Where a key is set. tomllib keeps no positions, so look for `key =` or `[key]`."""
-    setting = re.compile(rf"""^(?:[^#]*[\s\[{{,.])?["']?{re.escape(key)}["']?\s*[=\].]""")
-    lines = enumerate(text.split("\n"), 1)
-    return next((number for number, line in lines if setting.match(line)), None)
+    setting = re.compile(rf"""(?:^|[\s\[{{,.])["']?{re.escape(key)}["']?\s*[=\].]""")
+    lines = enumerate(_STRING_OR_COMMENT.sub(r"\1", text).split("\n"), 1)
+    return next((number for number, line in lines if setting.search(line)), None)

@@ -1,0 +1,80 @@
+"""`Rules`, and the examples of docs/extending.md."""
+
+import doctest
+import pickle
+from string import ascii_lowercase
+
+import pytest
+
+from tests.commands import DATA, ROOT, tetrisbatch
+from tests.show.transcripts import assert_transcripts_hold, blocks
+from tetrisbatch import InputError, Rules, height
+from tetrisbatch._rules.shape import Shape
+
+
+def test_the_manuals_python_runs():
+    failed, attempted = doctest.testfile(str(ROOT / "docs/extending.md"), module_relative=False)
+    assert attempted and not failed
+
+
+def test_the_manuals_new_piece_is_played(tmp_path):
+    (tmp_path / "cup.toml").write_text(blocks("extending.md", "toml")[0])
+    assert_transcripts_hold("extending.md", tmp_path)
+
+
+def test_pieces_add_redraw_or_replace():
+    assert set(Rules(pieces={"u": ["#"]}).pieces) == set("QZSTILJU")
+    assert Rules(pieces={"i": ["#####"]}).pieces == Rules().pieces | {"I": ("#####",)}
+    assert Rules(pieces={"U": ["#"]}, standard=False).pieces == {"U": ("#",)}
+
+
+def test_rules_are_values():
+    rules = Rules(width=12, rotation=True, pieces={"U": ["#.#", "###"]})
+    copies = {rules, pickle.loads(pickle.dumps(rules)), eval(repr(rules))}
+    assert copies == {rules}
+    assert len({Rules(), Rules(width=9), Rules(rotation=True), Rules(pieces={"Q": ["#"]})}) == 4
+
+
+def test_rules_cannot_be_changed():
+    drawing = ["#"]
+    rules = Rules(pieces={"U": drawing})
+    drawing.append("#")
+    rules.pieces.clear()
+    assert rules.pieces["U"] == ("#",)
+    with pytest.raises(AttributeError):
+        rules.width = 3
+
+
+def test_the_limits_are_allowed():
+    frame = ["########", *["#......#"] * 6, "########"]
+    rules = Rules(width=64, rotation=True, pieces=dict.fromkeys(ascii_lowercase, frame))
+    assert height("R56r3,A49,z0", rules=rules) == 16
+    assert height("D0", rules=Rules(width=1, standard=False, pieces={"D": ["#"]})) == 0
+
+
+def test_empty_edges_count_for_nothing():
+    assert height("U9", rules=Rules(pieces={"U": ["...", ".#.", "..."]})) == 1
+
+
+def test_a_piece_may_fit_only_when_turned():
+    rules = Rules(width=3, rotation=True)
+    assert height("I2r1", rules=rules) == 4
+    with pytest.raises(InputError, match="I fits no column"):
+        height("I0", rules=rules)
+
+
+def test_the_pentominoes_are_all_twelve():
+    """With their turns and mirror images, there are 63."""
+    pieces = Rules.load(DATA / "rules/pentominoes.toml").pieces
+    fixed = set()
+    for rows in pieces.values():
+        for shape in (Shape.drawn(rows), Shape.drawn(rows[::-1])):
+            for _ in range(4):
+                shape = shape.turned()
+                fixed.add(shape.cells)
+    assert (len(pieces), len(fixed), set(map(len, fixed))) == (12, 63, {5})
+
+
+def test_the_wide_well_runs():
+    games = "I0,I4,I8,I12,I16\nI19r1\n"
+    assert tetrisbatch("run", "--rules", DATA / "rules/wide.toml", stdin=games).stdout == "0\n4\n"
