@@ -17,8 +17,7 @@ class Descendants:
     """Whatever this process starts from now on, however indirectly."""
 
     def __init__(self) -> None:
-        if sys.platform == "linux":
-            ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0)))
+        _adopt_orphans(True)
         self._earlier = _children()  # such as the `tee` of a shell's `> >(tee log)`
 
     def kill(self) -> None:
@@ -30,6 +29,12 @@ class Descendants:
                     os.waitpid(child, 0)
                 except OSError:  # it has become another user's
                     out_of_reach.add(child)
+        _adopt_orphans(False)
+
+
+def _adopt_orphans(wanted: bool) -> None:
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (wanted, 0, 0, 0)))
 
 
 def _children() -> set[int]:
