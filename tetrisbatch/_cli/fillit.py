@@ -1,5 +1,63 @@
 """`tetrisbatch fillit`."""
 
+import os
+import sys
+from contextlib import closing
+from typing import Annotated
 
-def command() -> None:
-    raise NotImplementedError
+import typer
+
+from tetrisbatch._cli.exits import FAILED, complain, describe
+from tetrisbatch._cli.options import ShowProgress, Workers
+from tetrisbatch._cli.progress import Progress
+from tetrisbatch._errors import printable
+
+# Backgrounds from the terminal's 256 colours, all light enough for a black letter.
+_COLOURS = (203, 45, 226, 135, 46, 208, 33, 218, 37, 142, 201, 159, 173)
+_COLOURS += (105, 120, 168, 230, 70, 183, 178, 67, 50, 250, 154, 138, 216)
+_PAINT = {ord("A") + n: f"\x1b[30;48;5;{c}m{ord('A') + n:c}\x1b[0m" for n, c in enumerate(_COLOURS)}
+
+
+def command(
+    files: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[FILE]...", help="Puzzles. None, or -, is standard input."),
+    ] = None,
+    workers: Workers = None,
+    progress: ShowProgress = None,
+) -> int:
+    """Pack tetrominoes into the smallest square.
+
+    A puzzle is 1 to 26 pieces, each drawn with # and . on four lines of four characters.
+    """
+    from tetrisbatch._pipeline.cores import usable_cores
+    from tetrisbatch.fillit._files import display_name, solve_files
+
+    files = files or ["-"]
+    on_terminal = sys.stdout.isatty()
+    coloured = on_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    status = 0
+    separator = ""
+    outcomes = solve_files(files, workers or usable_cores())
+    with closing(outcomes), Progress(progress, unit="file") as bar:
+        for done, (file, outcome) in enumerate(zip(files, outcomes, strict=True), 1):
+            if isinstance(outcome, Exception):
+                bar.clear()
+                sys.stdout.flush()  # to keep the order when both streams go to one log
+                complain(describe(outcome))
+                status = FAILED
+            else:
+                if on_terminal:
+                    bar.clear()
+                if len(files) > 1:
+                    _print(f"{separator}==> {printable(display_name(file))} <==")
+                    separator = "\n"
+                _print(outcome.translate(_PAINT) if coloured else outcome)
+            if done < len(files) or progress:
+                bar.update(done, len(files))
+    return status
+
+
+def _print(text: str) -> None:
+    """Escape what the output's encoding lacks, as standard error does."""
+    print(text.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))

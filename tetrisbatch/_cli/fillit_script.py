@@ -1,0 +1,42 @@
+"""`fillit FILE`: the 42 school's program, byte for byte. It imports little, to start fast."""
+
+from __future__ import annotations
+
+import sys
+
+from tetrisbatch._cli.exits import FAILED, WRONG_USAGE, complain, describe, run_and_exit
+from tetrisbatch._errors import InputError
+from tetrisbatch.fillit._reader import read_strict
+from tetrisbatch.fillit._square import smallest_square
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+ENOUGH_BYTES = 27 * 21  # one piece too many: whatever is this long holds an error already
+
+
+def main() -> NoReturn:
+    run_and_exit(lambda: _print_square(sys.argv[1:]))
+
+
+def _print_square(arguments: list[str]) -> int:
+    if len(arguments) != 1:
+        print("usage: fillit FILE")
+        return WRONG_USAGE
+    try:
+        with open(arguments[0], "rb") as file:
+            shapes = read_strict(file.read(ENOUGH_BYTES).decode("utf-8", "surrogateescape"))
+    except InputError as error:
+        return _refuse(InputError(error.cause, arguments[0], error.line, error.column))
+    except OSError as error:
+        return _refuse(error)
+    print(smallest_square(shapes))
+    return 0
+
+
+def _refuse(error: Exception) -> int:
+    print("error", flush=True)
+    if sys.stderr is not None and sys.stderr.isatty():  # some testers compare both streams
+        complain(describe(error))
+    return FAILED

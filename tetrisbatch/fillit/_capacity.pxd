@@ -1,0 +1,28 @@
+cimport cython
+
+from tetrisbatch.fillit._cells cimport Cells
+from tetrisbatch.fillit._memo cimport Memo
+from tetrisbatch.fillit._stock cimport Kinds, Stock
+
+cpdef enum:  # what a search answers
+    NO
+    YES
+    OUT_OF_STEPS
+
+
+@cython.final
+cdef class Budget:
+    cdef long long steps
+
+    cdef int spend(self) except -1
+
+
+@cython.final
+cdef class Capacity:
+    cdef Stock stock
+    cdef Budget budget
+    cdef Memo memo
+    cdef Kinds kinds
+    cdef int scan
+
+    cdef int holds(self, int pieces, Cells free, Cells uncovered) except -1

@@ -1,0 +1,35 @@
+# A cell is the number 16 * y + x, and Cells is a set of them: 16 rows of 16 bits.
+
+from libc.stdint cimport uint64_t
+
+cdef extern from "_cells.h" nogil:
+    ctypedef struct Cells:
+        pass
+
+    const Cells NO_CELLS
+    Cells only(int cell)
+    Cells both(Cells a, Cells b)
+    Cells either(Cells a, Cells b)
+    Cells without(Cells a, Cells b)
+    bint any_cell(Cells cells)
+    bint same(Cells a, Cells b)
+    int count_cells(Cells cells)
+    unsigned int columns_of(Cells cells)  # bit x is set if column x has a cell
+    uint64_t hash_cells(Cells cells, uint64_t seed)
+
+    # None of these four may be given an empty set.
+    int lowest_cell(Cells cells)
+    int highest_cell(Cells cells)
+    int lowest_bit(uint64_t word)
+    int highest_bit(uint64_t word)
+
+    # Cells drawn on a canvas can be read back moved by up to 15 columns and rows. A cell that
+    # crosses the left or right edge may land in another row.
+    ctypedef struct Canvas:
+        pass
+
+    void draw(Canvas* canvas, Cells cells)
+    Cells pulled(const Canvas* canvas, int x, int y)  # moved left and up
+    Cells pushed(const Canvas* canvas, int x, int y)  # moved right and down
+
+    void prefetch "__builtin_prefetch"(const void* address)

@@ -1,0 +1,70 @@
+"""Solve many puzzle files, in order, so that a bad one does not stop the others."""
+
+import sys
+import time
+from collections.abc import Generator
+
+from tetrisbatch._errors import InputError
+from tetrisbatch._text import decode
+from tetrisbatch.fillit._reader import LONGEST_TEXT, check_length, read_forgiving
+from tetrisbatch.fillit._square import smallest_square
+
+Saved = tuple[str, bytes | OSError]  # a file's name, and what reading it gave
+Outcome = str | InputError | OSError  # the square, or why there is none
+
+SECONDS_ALONE = 0.1  # a job that is done by then would not repay the start of workers
+LARGEST_BATCH = 32  # most puzzles take no longer than a message to a worker does
+
+
+def solve_files(files: list[str], workers: int) -> Generator[Outcome, None, None]:
+    """Files are read here, as a worker may not share this process's standard input."""
+    deadline = time.monotonic() + SECONDS_ALONE
+    for done, file in enumerate(files):
+        if workers > 1 and len(files) - done > 1 and time.monotonic() > deadline:
+            yield from _solve_on_workers(files[done:], workers)
+            return
+        yield _solve(_read(file))
+
+
+def display_name(file: str) -> str:
+    return "<stdin>" if file == "-" else file
+
+
+def _solve_on_workers(files: list[str], workers: int) -> Generator[Outcome, None, None]:
+    from contextlib import closing
+
+    from tetrisbatch._pipeline.workers import map_in_order
+
+    size = max(1, min(LARGEST_BATCH, len(files) // (8 * workers)))
+    batches = (list(map(_read, files[at : at + size])) for at in range(0, len(files), size))
+    with closing(map_in_order(_solve_batch, batches, workers)) as results:
+        for outcomes in results:
+            yield from outcomes
+
+
+def _read(file: str) -> Saved:
+    name = display_name(file)
+    try:
+        if file != "-":
+            with open(file, "rb") as stream:
+                return name, stream.read(LONGEST_TEXT + 1)
+        if sys.stdin is None:
+            return name, OSError("standard input is closed")
+        return name, sys.stdin.buffer.read(LONGEST_TEXT + 1)
+    except OSError as error:
+        return name, OSError(error.errno, error.strerror, name)
+
+
+def _solve_batch(batch: list[Saved]) -> list[Outcome]:
+    return list(map(_solve, batch))
+
+
+def _solve(saved: Saved) -> Outcome:
+    name, content = saved
+    if isinstance(content, OSError):
+        return content
+    try:
+        check_length(len(content))
+        return str(smallest_square(read_forgiving(decode(content))))
+    except InputError as error:
+        return InputError(error.cause, name, error.line, error.column)

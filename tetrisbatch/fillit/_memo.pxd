@@ -1,0 +1,23 @@
+cimport cython
+from libc.stdint cimport uint64_t
+
+from tetrisbatch.fillit._cells cimport Cells
+
+ctypedef struct Entry:
+    Cells free
+    uint64_t key
+    int fit  # so many pieces are known to fit
+    int too_many  # so many are known not to; 0 in an unused entry
+
+ctypedef Entry* EntryPointer
+
+
+@cython.final
+cdef class Memo:
+    cdef Entry* entries
+    cdef size_t size, stored
+    cdef Entry unknown
+
+    cdef void expect(self, Cells free, uint64_t key) noexcept
+    cdef EntryPointer find(self, Cells free, uint64_t key) noexcept
+    cdef void record(self, Cells free, uint64_t key, int pieces, bint fit) noexcept

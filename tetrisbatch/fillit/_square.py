@@ -1,0 +1,68 @@
+"""The answer to a puzzle: the smallest square, and the first of its packings."""
+
+from tetrisbatch.fillit._race import rest_fits
+from tetrisbatch.fillit._reader import Shape
+from tetrisbatch.fillit._search import Search
+
+LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+# Any two pieces that are both wide or both tall share a 4 x 4 block, so 14 blocks hold any puzzle.
+LARGEST_SIDE = 16
+
+
+class Square:
+    """A solved puzzle, as `solve` returns it. Its `str()` is the square, with no final newline."""
+
+    __slots__ = ("_places", "_shapes", "_side")
+
+    def __init__(self, side: int, shapes: list[Shape], places: list[tuple[int, int]]) -> None:
+        self._side = side
+        self._shapes = shapes
+        self._places = places
+
+    @property
+    def side(self) -> int:
+        return self._side
+
+    @property
+    def positions(self) -> dict[str, tuple[int, int]]:
+        """For each letter, the (x, y) of its piece's left-most column and top row, from 0."""
+        return dict(zip(LETTERS, self._places, strict=False))
+
+    def __str__(self) -> str:
+        rows = [["."] * self._side for _ in range(self._side)]
+        for shape, (letter, (left, top)) in zip(self._shapes, self.positions.items(), strict=True):
+            for x, y in shape:
+                rows[top + y][left + x] = letter
+        return "\n".join(map("".join, rows))
+
+    def __repr__(self) -> str:
+        return f"<Square {'/'.join(str(self).split())}>"
+
+    def __eq__(self, other: object) -> bool:
+        return str(self) == str(other) if isinstance(other, Square) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+
+def smallest_square(shapes: list[Shape]) -> Square:
+    counts = {shape: shapes.count(shape) for shape in shapes}
+    kinds = [list(counts).index(shape) for shape in shapes]
+    for side in range(2, LARGEST_SIDE + 1):
+        if side * side >= 4 * len(shapes) and rest_fits(search := Search(counts, side)):
+            return Square(side, shapes, _first_packing(search, kinds))
+    raise AssertionError("the largest square holds any puzzle")
+
+
+def _first_packing(search: Search, kinds: list[int]) -> list[tuple[int, int]]:
+    """Put each piece in turn on the first place from which the rest still fits."""
+    witness = search.packing  # the last packing found: a place that it uses needs no search
+    places = []
+    for kind in kinds:
+        while (kind, place := search.put_first(kind)) not in witness:
+            if rest_fits(search):
+                witness = search.packing
+                break
+            search.refute(kind, place)
+        places.append((place % 16, place // 16))
+    return places
