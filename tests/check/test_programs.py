@@ -106,10 +106,22 @@ def test_a_programs_text_stays_text():
     assert "output    \\x1b[2J\nstderr    \\x1b]0;x\\x07\n" in done.stdout
 
 
-def test_a_program_that_cannot_start():
-    done = tetrisbatch("check", "--", "./absent")
+@pytest.mark.parametrize(
+    ("program", "cause"),
+    [("./absent", "No such file"), ("./script", "add a #! line"), ("sh script", "without quotes")],
+)
+def test_a_program_that_cannot_start(tmp_path, program, cause):
+    (tmp_path / "script").write_text("echo 2\n")
+    (tmp_path / "script").chmod(0o755)
+    done = tetrisbatch("check", "--", program, cwd=tmp_path)
     assert (done.returncode, done.stdout) == (1, "")
-    assert done.stderr == "./absent: No such file or directory\n"
+    assert done.stderr.startswith(f"{program}: ") and cause in done.stderr
+
+
+def test_only_the_first_time_out_is_shrunk():
+    failures = failures_of(["sleep", "600"], "--timeout", 0.05)
+    assert {failure["verdict"] for failure in failures.values()} == {"time-out"}
+    assert [failure["minimal"] for failure in failures.values()] == [True] + [False] * 13
 
 
 @pytest.mark.parametrize("words", [[], ["--timeout=0", "true"], ["--timeout=nan", "true"]])

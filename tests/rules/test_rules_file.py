@@ -15,7 +15,7 @@ WRONG = [
     ("width = true", ":1: width must be"),
     ("width = 10.0", ":1: width must be"),
     ('rotation = "yes"', ":1: rotation must be true or false"),
-    ("version = 2", ":1: this release reads version 1 only"),
+    ("version = 2", ":1: version must be the number 1"),
     ("standard = false", ":1: there are no pieces"),
     ("width = 3", ":1: piece I is 4 wide, and the well only 3: redraw it, or set standard"),
     ('width = 4\n[pieces]\nU = ["#####"]', ":3: piece U is 5 wide, and the well only 4"),

@@ -56,10 +56,14 @@ class Measurement:
 
 def examine(examiner: Examiner, seed: int) -> Iterator[Finding]:
     """One finding for each kind: its first failing case, shrunk, or none."""
+    has_timed_out = False  # each try at shrinking a time-out may take the whole time limit
     for kind, cases in examiner.kinds(seed).items():
         for case in cases:
             if failure := examiner.attempt(case)[1]:
-                failure = examiner.shrink(failure)
+                timed_out = failure.verdict == Verdict.TIME_OUT
+                if not (timed_out and has_timed_out):
+                    failure = examiner.shrink(failure)
+                has_timed_out |= timed_out
                 yield Finding(kind, failure, examiner.picture(failure))
                 break
         else:

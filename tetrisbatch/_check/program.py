@@ -1,5 +1,6 @@
 """Runs someone else's program, within limits of time and output."""
 
+import errno
 import os
 import selectors
 import signal
@@ -55,6 +56,8 @@ class Program:
                     start_new_session=True,
                 )
                 run = _watch(process, self.timeout, expected_size + SPARE_OUTPUT)
+            except OSError as error:
+                raise OSError(error.errno, self._explain(error), error.filename) from None
             finally:
                 if process:
                     with process, suppress(ProcessLookupError, PermissionError):
@@ -65,6 +68,14 @@ class Program:
                 run.status, run.peak_bytes = map(int, measures[:2])
                 run.seconds = float(measures[2])
             return run
+
+    def _explain(self, error: OSError) -> str | None:
+        """People expect a shell's help in starting a program, so say what to do without it."""
+        if error.errno == errno.ENOEXEC:
+            return f"{error.strerror}: add a #! line, or put its interpreter before it"
+        if error.errno == errno.ENOENT and " " in self.command[0]:
+            return f"{error.strerror}: give each word of the command apart, without quotes"
+        return error.strerror
 
 
 def _watch(process: subprocess.Popen[bytes], timeout: float, output_limit: int) -> Run:

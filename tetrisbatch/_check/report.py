@@ -9,7 +9,8 @@ from tetrisbatch._check.failure import Failure
 from tetrisbatch._errors import printable
 from tetrisbatch._show.text import Screen, text_lines
 
-LINES_QUOTED = 36
+INPUT_LINES_QUOTED = 34  # seven Fillit pieces
+ANSWER_LINES_QUOTED = 14  # the largest square, and a little more
 STDERR_LINES_QUOTED = 4
 CHARACTERS_QUOTED = 200
 OUTPUT_IN_JSON = 10_000  # characters
@@ -87,7 +88,7 @@ def _failure_object(finding: Finding) -> dict[str, object] | None:
 def _failure_lines(failure: Failure) -> Iterator[str]:
     yield f"{failure.verdict}: {failure.detail}"
     if failure.input is not None:
-        yield from _quoted("input", failure.input)
+        yield from _quoted("input", failure.input, INPUT_LINES_QUOTED)
     if not failure.minimal:
         yield f"{'':<10}(a smaller input may fail too)"
     yield from _quoted("expected", failure.expected)
@@ -96,10 +97,10 @@ def _failure_lines(failure: Failure) -> Iterator[str]:
         yield from _quoted("stderr", "\n".join(stderr.split("\n")[-STDERR_LINES_QUOTED:]) + "\n")
 
 
-def _quoted(label: str, text: str) -> Iterator[str]:
+def _quoted(label: str, text: str, most: int = ANSWER_LINES_QUOTED) -> Iterator[str]:
     lines = text.removesuffix("\n").split("\n") if text else ["(nothing)"]
-    shown = [printable(line, CHARACTERS_QUOTED) or "(empty line)" for line in lines[:LINES_QUOTED]]
-    if len(lines) > LINES_QUOTED or any(len(line) > CHARACTERS_QUOTED for line in lines):
+    shown = [printable(line, CHARACTERS_QUOTED) or "(empty line)" for line in lines[:most]]
+    if len(lines) > most or any(len(line) > CHARACTERS_QUOTED for line in lines):
         shown.append(f"({len(text):,} characters in all)")
     elif text and not text.endswith("\n"):
         shown.append("(no final newline)")

@@ -31,7 +31,7 @@ def command(
     words: Annotated[
         list[str],
         typer.Argument(
-            metavar="-- COMMAND...", help="The program and its arguments. No shell reads them."
+            metavar="COMMAND", help="The program and its arguments, after --. No shell reads them."
         ),
     ],
     game: Annotated[
@@ -52,6 +52,8 @@ def command(
     json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
 ) -> int:
     """Test another program, and show a minimal case for each kind that it fails.
+
+    For example: tetrisbatch check -- python3 solution.py
 
     The status is 0 only if every answer was right.
     """

@@ -41,7 +41,8 @@ def _build(text: str) -> Rules:
     settings = tomllib.loads(text)
     version = settings.pop("version", FORMAT_VERSION)
     if type(version) is not int or version != FORMAT_VERSION:
-        raise SettingError.at("version", f"this release reads version {FORMAT_VERSION} only")
+        cause = f"version must be the number {FORMAT_VERSION}, the only one that this release reads"
+        raise SettingError.at("version", cause)
     for key in settings:
         if key not in KEYS:
             cause = f"unknown key '{printable(key, 24)}': the keys are {', '.join(KEYS)}"
