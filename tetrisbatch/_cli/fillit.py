@@ -13,9 +13,9 @@ from tetrisbatch._cli.progress import Progress
 from tetrisbatch._errors import printable
 
 # Backgrounds from the terminal's 256 colours, all light enough for a black letter.
-_COLOURS = (203, 45, 226, 135, 46, 208, 33, 218, 37, 142, 201, 159, 173)
-_COLOURS += (105, 120, 168, 230, 70, 183, 178, 67, 50, 250, 154, 138, 216)
-_PAINT = {ord("A") + n: f"\x1b[30;48;5;{c}m{ord('A') + n:c}\x1b[0m" for n, c in enumerate(_COLOURS)}
+_COLOURS = [203, 45, 226, 135, 46, 208, 33, 218, 37, 142, 201, 159, 173]
+_COLOURS += [105, 120, 168, 230, 70, 183, 178, 67, 50, 250, 154, 138, 216]
+_PAINT = {code: f"\x1b[30;48;5;{n}m{code:c}\x1b[0m" for code, n in enumerate(_COLOURS, ord("A"))}
 
 
 def command(

@@ -31,15 +31,12 @@ def display_name(file: str) -> str:
 
 
 def _solve_on_workers(files: list[str], workers: int) -> Generator[Outcome, None, None]:
-    from contextlib import closing
-
     from tetrisbatch._pipeline.workers import map_in_order
 
     size = max(1, min(LARGEST_BATCH, len(files) // (8 * workers)))
     batches = (list(map(_read, files[at : at + size])) for at in range(0, len(files), size))
-    with closing(map_in_order(_solve_batch, batches, workers)) as results:
-        for outcomes in results:
-            yield from outcomes
+    for outcomes in map_in_order(_solve_batch, batches, workers):
+        yield from outcomes
 
 
 def _read(file: str) -> Saved:

@@ -1,0 +1,159 @@
+import random
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.optimize import LinearConstraint, milp
+
+from tests.commands import DATA, execute
+from tests.fillit.puzzles import (
+    SHAPES,
+    backtrack,
+    cells_of,
+    first_packing,
+    placements,
+    puzzle,
+    random_shapes,
+)
+from tetrisbatch.fillit import _square, solve
+from tetrisbatch.fillit._race import SCANS
+from tetrisbatch.fillit._reader import read_strict
+from tetrisbatch.fillit._search import Search
+
+EVERY_ORDER = [(scan, sweep) for scan in SCANS for sweep in (False, True)]
+
+
+def answer(shapes):
+    square = solve(puzzle(shapes))
+    return square.side, list(square.positions.values())
+
+
+def new_search(shapes, side):
+    cells = read_strict(puzzle(shapes))
+    return Search({shape: cells.count(shape) for shape in cells}, side)
+
+
+def test_three_pieces():
+    square = solve(puzzle(["..../##../.#../.#..", "..../####", "..../#.../###."]))
+    assert str(square) == "C.AA\nCCCA\n...A\nBBBB"
+    assert square.side == 4
+    assert square.positions == {"A": (2, 0), "B": (0, 3), "C": (0, 0)}
+    assert repr(square) == "<Square C.AA/CCCA/...A/BBBB>"
+
+
+def test_squares_compare_by_their_letters():
+    assert len({solve(puzzle(["##/##"])), solve(puzzle(["..../.##./.##."]))}) == 1
+    assert solve(puzzle(["####"])) != solve(puzzle(["#/#/#/#"]))
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from(SHAPES), min_size=1, max_size=8))
+def test_agrees_with_plain_backtracking(shapes):
+    assert answer(shapes) == backtrack(shapes)
+
+
+@pytest.mark.parametrize("kinds", [1, 2, 3, 5])
+def test_agrees_with_plain_backtracking_on_few_kinds(kinds):
+    for seed in range(40):
+        shapes = random_shapes(6 + seed % 4, seed, kinds)
+        assert answer(shapes) == backtrack(shapes), shapes
+
+
+@pytest.mark.parametrize(("pieces", "side"), [(4, 4), (5, 5), (6, 5), (7, 6), (8, 6)])
+def test_every_order_of_search_knows_what_fits(pieces, side):
+    """Small puzzles never need the race, so each of its orders is asked directly."""
+    for seed in range(60):
+        shapes = random_shapes(pieces, seed, 1 + seed % 5)
+        fits = first_packing(shapes, side) is not None
+        for order in EVERY_ORDER:
+            assert new_search(shapes, side).attempt(*order, 10**9) is fits, (shapes, order)
+
+
+@pytest.mark.parametrize("kinds", [2, 3, 5, 19])
+def test_attempts_cut_short_at_random_give_the_same_square(kinds, monkeypatch):
+    rng = random.Random(kinds)
+
+    def erratic(search):
+        steps = 1
+        while (fits := search.attempt(*rng.choice(EVERY_ORDER), steps)) is None:
+            steps += 1 + steps // 4
+        return fits
+
+    puzzles = [random_shapes(10 + seed % 9, seed, kinds) for seed in range(36)]
+    expected = list(map(answer, puzzles))
+    monkeypatch.setattr(_square, "rest_fits", erratic)
+    assert list(map(answer, puzzles)) == expected
+
+
+@pytest.mark.parametrize("kinds", [1, 2, 3, 5, 8, 19])
+@pytest.mark.parametrize("pieces", [16, 20, 24, 25, 26])
+def test_large_squares_are_true_packings(pieces, kinds):
+    for seed in range(4):
+        shapes = random_shapes(pieces, seed, kinds)
+        square = solve(puzzle(shapes))
+        rows = str(square).split("\n")
+        assert [len(row) for row in rows] == [square.side] * square.side
+        assert str(square).count(".") == square.side**2 - 4 * pieces
+        for shape, (letter, (left, top)) in zip(shapes, square.positions.items(), strict=True):
+            expected = [(left + x, top + y) for x, y in cells_of(shape.split("/"))]
+            assert cells_of(rows, letter) == expected
+
+
+def integer_program_fits(shapes, side):
+    kinds = sorted(set(shapes))
+    columns = [
+        [bits >> cell & 1 for cell in range(side * side)] + [kind == shape for kind in kinds]
+        for shape in kinds
+        for _, bits in placements(shape, side)
+    ]
+    counts = [shapes.count(kind) for kind in kinds]
+    rules = LinearConstraint(np.array(columns).T, [0] * side**2 + counts, [1] * side**2 + counts)
+    return milp(np.zeros(len(columns)), constraints=rules, integrality=1).success
+
+
+@pytest.mark.parametrize("kinds", [1, 2, 3])
+def test_an_integer_program_finds_no_smaller_square(kinds):
+    for seed in range(10):
+        shapes = random_shapes(11 + seed % 4, seed, kinds)
+        assert not integer_program_fits(shapes, answer(shapes)[0] - 1), shapes
+
+
+@pytest.mark.parametrize(
+    ("shape", "count", "side"),
+    [("##/##", 25, 10), ("##/##", 26, 12), ("#/#/#/#", 22, 11), ("#/#/#/#", 24, 12)],
+)
+def test_sides_that_counting_gives(shape, count, side):
+    assert answer([shape] * count)[0] == side
+
+
+@pytest.mark.parametrize("side", [13, 16])
+def test_the_search_reaches_the_far_corner_of_the_largest_squares(side):
+    most = (side // 2) ** 2
+    for order in EVERY_ORDER:
+        assert Search({((0, 0), (1, 0), (0, 1), (1, 1)): most}, side).attempt(*order, 10**6)
+
+
+@pytest.mark.parametrize("sample", sorted((DATA / "fillit").glob("*.txt")), ids=lambda p: p.stem)
+def test_samples(sample):
+    assert f"{solve(sample.read_text())}\n" == sample.with_suffix(".out").read_text()
+
+
+def test_a_signal_interrupts_one_long_compiled_search():
+    """No puzzle is slow enough, so this asks for 60 L and T pieces in the largest square."""
+    program = """if True:
+        import signal
+        from tetrisbatch.fillit._search import Search
+        stock = {((0, 0), (0, 1), (0, 2), (1, 2)): 31, ((0, 0), (1, 0), (2, 0), (1, 1)): 29}
+        for sweep in (False, True):
+            signal.signal(signal.SIGALRM, signal.default_int_handler)
+            search = Search(stock, 16)
+            signal.setitimer(signal.ITIMER_REAL, 0.05)
+            try:
+                search.attempt(0, sweep, 10**15)
+            except KeyboardInterrupt as error:
+                import traceback
+                print("_search.py" in traceback.format_exc())
+    """
+    assert execute(sys.executable, "-c", program).stdout == "True\nTrue\n"
