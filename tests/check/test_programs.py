@@ -9,7 +9,7 @@ import time
 import pytest
 
 from tests.check.reports import PYTHON, failures_of, planted
-from tests.commands import execute, script, tetrisbatch
+from tests.commands import script, tetrisbatch
 from tetrisbatch._check import report
 from tetrisbatch._check.examination import measure
 from tetrisbatch._check.program import Program
@@ -22,8 +22,13 @@ def verdict_on(shell_script, timeout=30):
 
 
 def is_running(pid_file):
-    state = execute("ps", "-o", "stat=", "-p", pid_file.read_text().strip()).stdout
-    return state.strip()[:1] not in ("", "Z")
+    for _ in range(500):  # macOS buries an orphan in its own time
+        try:
+            os.kill(int(pid_file.read_text()), 0)
+        except ProcessLookupError:
+            return False
+        time.sleep(0.01)
+    return True
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ def load(path: str | os.PathLike[str]) -> Rules:
         raise InputError(error.cause, name, _line_of(error.key, text)) from None
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).partition(" (at ")
-        numbers = list(map(int, re.findall(r"\d+", place))) or [len(text.splitlines()), None]
+        numbers = list(map(int, re.findall(r"\d+", place))) or [len(text.splitlines())]
         raise InputError(f"not valid TOML: {printable(cause, 80)}", name, *numbers[:2]) from None
     except RecursionError:
         raise InputError("not a rules file: a value is nested too deeply", name) from None
