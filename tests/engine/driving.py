@@ -24,14 +24,27 @@ def spilling(rules=STANDARD, **options):
 
 
 def vector(rules=STANDARD, **options):
+    assert rules == STANDARD
     if engine_name() != "avx2":
         pytest.skip("needs the AVX2 engine")
     from tetrisbatch._engine.vector import VectorEngine
 
-    return VectorEngine(rules, **options)
+    return VectorEngine(**options)
 
 
-every_engine = pytest.mark.parametrize("make", [scalar, spilling, vector])
+def skyline(rules=STANDARD, **options):
+    engine = vector(rules, **options)
+    engine.players = engine.players[:1]
+    return engine
+
+
+def window(rules=STANDARD, **options):
+    engine = vector(rules, **options)
+    engine.players = engine.players[1:]
+    return engine
+
+
+every_engine = pytest.mark.parametrize("make", [scalar, spilling, skyline, window])
 
 
 def play(engine, text, piece_size=None):

@@ -13,12 +13,14 @@ from tests.engine.driving import (
     every_engine,
     play,
     scalar,
+    skyline,
     spilling,
     tidy_game,
     vector,
+    window,
 )
 from tetrisbatch import Board, InputError, Rules, height
-from tetrisbatch._engine import cpu
+from tetrisbatch._engine import cpu, engine_name
 from tetrisbatch._engine.workloads import generate
 from tetrisbatch._rules.moves import parse_line, spell
 from tetrisbatch._rules.rules import legal_moves
@@ -38,10 +40,9 @@ def test_the_engine_is_compiled():
 
 
 @pytest.mark.skipif(not cpu.has_avx2(), reason="needs a CPU with AVX2")
-def test_the_optional_vector_engine_was_built():
-    from tetrisbatch._engine import vector as module
-
-    assert module.__file__.endswith(".so")
+def test_the_optional_vector_engine_was_built(monkeypatch):
+    monkeypatch.delenv("TETRISBATCH_ENGINE", raising=False)
+    assert engine_name() == "avx2"
 
 
 @pytest.mark.parametrize(
@@ -171,14 +172,29 @@ def test_lanes_hand_over_what_they_cannot_take():
         assert 0 < engine.lines_in_lanes < answers[1]
 
 
-def test_lanes_clear_two_rows_that_are_one_apart():
-    rules = Rules(
-        standard=False, pieces={"A": ["########", ".......#", "########"], "B": ["##"] * 3}
-    )
-    game = "A0,B8"
-    board = Board(rules)
-    assert [board.drop(*move) for move in parse_line(game, rules)] == [0, 2]
-    assert_agrees_with_board(vector, (game + ",B0\n").encode() * 100, rules)
+@pytest.mark.parametrize("make", [skyline, window])
+def test_lanes_at_their_limits(make):
+    piles = "Q0,Q2,Q6,Q8,"
+    games = [piles * n + "I0,I4,L8,L8,L8,L8" for n in range(20)]  # a clear as the window fills
+    games += ["I0," * n + "L0" for n in range(250, 260)]  # a height that outgrows a byte
+    games += ["I0,I4," * n + "Q8" for n in range(25, 36)]  # a clear below the window
+    text = "\n".join(games * 40).encode()
+    engine = make()
+    assert play(engine, text) == play(scalar(), text)
+    assert engine.lines_in_lanes
+
+
+@pytest.mark.parametrize("make", [skyline, window])
+@pytest.mark.parametrize("care", [1, 2, 3, 6])
+def test_lanes_on_thousands_of_games(make, care):
+    rng = random.Random(care)
+    stretches = [tidy_game(seed, 25, care=care * 4) for seed in range(40)]
+    stretches += workload("short", 3000).splitlines() + workload("played", 9000).splitlines()
+    for _ in range(20):
+        text = b"\n".join(b",".join(rng.choices(stretches, k=care)) for _ in range(400))
+        engine = make()
+        assert play(engine, text) == play(scalar(), text)
+        assert engine.lines_in_lanes
 
 
 @st.composite
@@ -206,14 +222,6 @@ def any_rules(draw):
 def test_any_rules(make, rules, seed):
     games = [tidy_game(seed, 60, rules, care) for care in (1, 6)]
     assert_agrees_with_board(make, b"\n".join(games), rules)
-
-
-@settings(max_examples=30)
-@given(st.dictionaries(st.sampled_from("AbOpRQz"), drawings(8, 3), min_size=1), seeds)
-def test_any_rules_that_fit_the_lanes(pieces, seed):
-    rules = Rules(pieces=pieces, standard=False)
-    games = [tidy_game(seed + n, 25, rules, care=1 + n % 4) for n in range(24)]
-    assert_agrees_with_board(vector, b"\n".join(games), rules)
 
 
 @pytest.mark.parametrize("make", [scalar, spilling])

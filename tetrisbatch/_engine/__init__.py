@@ -1,6 +1,7 @@
 """Bytes in, heights out. An engine can stop at any byte, and go on with the next block.
 
-    vector    AVX2: `scanner` turns lines into codes, and `lanes` plays eight games at once
+    vector    AVX2, standard rules: `scanner` turns lines into codes, which are played in `lanes`
+      │       by `skyline` (32 games at once, no clears) or `window` (8 games at once)
       │ hands over what it cannot take
     scalar    any input and any rules, on a `flat` well
       │ hands over a game that grows too tall, or digs too deep
@@ -12,28 +13,27 @@ methods that other modules call. `table` derives the moves from the rules' drawi
 
 import os
 
-from tetrisbatch._engine.cpu import has_avx2
+from tetrisbatch._engine import cpu
 from tetrisbatch._engine.scalar import ScalarEngine as Engine
 from tetrisbatch._rules.rules import Rules
 
 __all__ = ["Engine", "engine_name", "new_engine"]
 
+_AVX2_MODULES = ("vector", "scanner", "lanes", "skyline", "window")
+
 
 def engine_name() -> str:
     """`avx2` where the CPU has it and the build made it, unless TETRISBATCH_ENGINE=portable."""
-    from tetrisbatch._engine import cpu
-
-    folder, compiled = os.path.split(cpu.__file__)
-    built = os.path.exists(os.path.join(folder, compiled.replace("cpu", "vector", 1)))
+    folder, suffix = cpu.__file__.rsplit("/cpu.", 1)
+    built = all(os.path.exists(f"{folder}/{module}.{suffix}") for module in _AVX2_MODULES)
     wanted = os.environ.get("TETRISBATCH_ENGINE") != "portable"
-    return "avx2" if wanted and built and has_avx2() else "portable"
+    return "avx2" if wanted and built and cpu.has_avx2() else "portable"
 
 
 def new_engine(rules: Rules, keep_going: bool = False, skip_blank: bool = False) -> Engine:
     """The fastest engine for these rules."""
-    if engine_name() == "avx2":
-        from tetrisbatch._engine.vector import VectorEngine, fits_lanes
+    if engine_name() == "avx2" and rules == Rules():
+        from tetrisbatch._engine.vector import VectorEngine
 
-        if fits_lanes(rules):
-            return VectorEngine(rules, keep_going, skip_blank)
+        return VectorEngine(keep_going, skip_blank)
     return Engine(rules, keep_going, skip_blank)

@@ -39,12 +39,12 @@ class FlatWell:
         """Play the cleanly spelt moves, `Q0,I4,…`, that start at `at`; return where they end."""
         table: MoveTable = self.table
         moves: MovePointer = table.moves
-        while at + 2 < stop:
+        while at + 2 < stop and self.small_pieces:
             index: cython.size_t = table.by_pair[text[at] | text[at + 1] << 8]
             after: cython.uchar = text[at + 2]
             if not index or (after != ord(",") and after != ord("\n")):
                 break
-            self.drop(moves + index)
+            _drop(self, moves + index, 4, 3)  # with constant sizes, the compiler unrolls every loop
             if after == ord("\n") or self.outgrown():
                 return at + 2
             at += 3
@@ -52,7 +52,7 @@ class FlatWell:
 
     def drop(self, move: MovePointer) -> cython.void:
         if self.small_pieces:
-            _drop(self, move, 4, 3)  # with constant sizes, the compiler unrolls every loop
+            _drop(self, move, 4, 3)
         else:
             _drop(self, move, move.width, move.height)
 

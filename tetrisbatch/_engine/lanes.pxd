@@ -1,19 +1,20 @@
-cimport cython
-from libc.stdint cimport uint32_t
-
 from tetrisbatch._engine.table cimport Index, MovePointer, Text
 
-ctypedef uint32_t* Heights
-
 cdef enum:
-    LANES = 8
     WIDTH = 10
-    LOST = 1 << 29  # set in the height of a game that needed a row below its window
+    MOST_LANES = 32
+    VECTOR = 32  # bytes
 
 
-@cython.final
 cdef class LanePlayer:
-    cdef unsigned char entries[256][16]
+    cdef int lanes
+    cdef unsigned int height_mask, lost_from
+    cdef double most_lost
+    cdef Text runs[MOST_LANES + 1]
+    cdef Index steps
+    cdef int rest, rest_left
 
-    cdef void learn(self, int code, MovePointer move) noexcept
-    cdef void play(self, Text* runs, Index steps, Heights heights) noexcept nogil
+    cdef bint deal(self, unsigned char* codes, Index count) noexcept
+    cdef void judge(self, Index lost, Index count) noexcept
+    cdef void learn(self, int piece, MovePointer move) noexcept
+    cdef void play(self, unsigned char* heights) noexcept nogil

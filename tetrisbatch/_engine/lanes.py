@@ -1,106 +1,54 @@
-"""Plays eight runs of games side by side, one move of each in every step.
+# cython: cdivision=True
+"""What the two lane players share.
 
-A game is ten 32-bit columns: a window on the top of its stack, with bit 31 as the lowest row. So
-a column's lowest set bit is its top cell, and the AND of the columns is the full rows. When the
-stack nears the top of the window, the window slides up and its lowest rows are forgotten. A game
-that needs one of those again is marked LOST.
+Lines are independent, so a block's codes are cut into runs of whole lines, one for each lane of a
+vector, and each step plays one move of every run, with no branch that depends on a game.
 """
 
 import cython
-from cython.cimports.tetrisbatch._engine.avx2 import (
-    Lanes,
-    any_lane,
-    bit_index,
-    byte_of,
-    every_lane,
-    is_zero,
-    larger,
-    shift_left,
-    spread_top_bit,
-    store_lanes,
-    transpose,
-)
-from cython.cimports.tetrisbatch._engine.lanes import LANES, WIDTH, Heights
+from cython.cimports.libc.string import memset
+from cython.cimports.tetrisbatch._engine.lanes import VECTOR
 from cython.cimports.tetrisbatch._engine.scanner import LAST
-from cython.cimports.tetrisbatch._engine.table import Index, MovePointer, Text
+from cython.cimports.tetrisbatch._engine.table import Index, MovePointer
+
+LONGEST_REST = cython.declare(cython.int, 512)  # blocks
 
 
 class LanePlayer:
-    """Each code has an entry of 16 bytes.
+    def __init__(self, lanes: int, lost_from: int, most_lost: float) -> None:
+        """A game that the player could not follow is *lost*: its height is `lost_from` or more.
 
-    Bytes 0 to 9 are the piece's share of each column: bits 6, 5 and 4 are its cells from the
-    bottom up, and bit 0, 1 or 2 says which is the lowest. Byte 12 is the piece's height. Bytes
-    12 to 15, as a word, also have bit 29 set if there is a piece, and bit 31 if the line ends.
-    """
+        The player is worth using while at most the share `most_lost` of moves are in lost games.
+        """
+        self.lanes = lanes
+        self.height_mask = (1 << 8 * VECTOR // lanes) - 1
+        self.lost_from = lost_from
+        self.most_lost = most_lost
 
-    def __init__(self) -> None:
-        self.entries[LAST][15] = 0x80
-
-    def learn(self, code: cython.int, move: MovePointer) -> cython.void:
-        entry: cython.p_uchar = self.entries[code]
-        x: cython.int
-        y: cython.int
-        for x in range(move.width):
-            entry[move.column + x] = 1 << move.bottoms[x]
-            for y in range(move.height):
-                if move.rows[y] >> (move.column + x) & 1:
-                    entry[move.column + x] |= 0x40 >> y
-        entry[12] = move.height
-        entry[15] = 0x20 | code & LAST
-
-    def play(self, runs: cython.pointer[Text], steps: Index, heights: Heights) -> cython.void:
-        """Play `steps` codes of each run. `heights[step * LANES + lane]` gets each height."""
-        columns = cython.declare(Lanes[WIDTH])
-        shares = cython.declare(Lanes[WIDTH])
-        words = cython.declare(Lanes[4])
-        entries = cython.declare(Text[LANES])
-        height: Lanes = every_lane(0)
-        forgotten: Lanes = every_lane(0)  # rows below the window
-        lost: Lanes = every_lane(0)
-        x: cython.int
+    def deal(self, codes: cython.p_uchar, count: Index) -> cython.bint:
+        """Give each lane its run. False if a few long lines would leave most lanes idle."""
+        self.runs[0] = codes
+        self.steps = 0
+        cut: Index = 1
         lane: cython.int
-        step: Index
-        for x in range(WIDTH):
-            columns[x] = every_lane(0)
+        for lane in range(self.lanes):
+            cut = max(cut, count * (lane + 1) // self.lanes)
+            while not codes[cut - 1] & LAST:
+                cut += 1
+            self.runs[lane + 1] = codes + cut
+            self.steps = max(self.steps, self.runs[lane + 1] - self.runs[lane])
+        if self.steps * self.lanes > 2 * count:
+            return False
+        memset(codes + count, 0, self.steps + VECTOR)  # all lanes go on as long as the longest
+        return True
 
-        for step in range(steps):
-            for lane in range(LANES):
-                entries[lane] = self.entries[runs[lane][step]]
-            transpose(entries, words)
+    def judge(self, lost: Index, count: Index) -> cython.void:
+        """After a wasted block, sit out the next ones: twice as many each time in a row."""
+        wasted: cython.bint = lost > self.most_lost * count
+        self.rest = self.rest_left = min(2 * self.rest + 1, LONGEST_REST) if wasted else 0
 
-            # A product's lowest bit is the sum of its factors': where this column stops the piece.
-            stops: Lanes = every_lane(0)
-            for x in range(WIDTH):
-                shares[x] = byte_of(words[x >> 2], x & 3)
-                stops |= columns[x] * shares[x]
-            stops = stops >> 3 | 1 << 29  # bit 29: the piece's three rows are the window's lowest
-            landing: Lanes = stops & -stops
-            lost |= landing & words[3] & ~is_zero(forgotten)
-            height = larger(height, forgotten + 29 - bit_index(landing) + (words[3] & 255))
+    def learn(self, piece: cython.int, move: MovePointer) -> cython.void:
+        """Fill in the player's tables for one move of the piece with this number."""
 
-            full: Lanes = ~every_lane(0)
-            for x in range(WIDTH):
-                columns[x] |= (shares[x] >> 4) * landing
-                full &= columns[x]
-
-            while any_lane(full):  # clear the highest run of full rows; a second run is rare
-                first: Lanes = full & -full
-                run: Lanes = full & ~(full + first)
-                count: Lanes = 3 + is_zero(run) + is_zero(run & run << 1) + is_zero(run & run << 2)
-                above: Lanes = first - 1
-                below: Lanes = ~(above | run)
-                for x in range(WIDTH):
-                    columns[x] = columns[x] & below | shift_left(columns[x] & above, count)
-                height -= count
-                full ^= run
-
-            store_lanes(heights + step * LANES, height | lost & 1 << 29)
-
-            # One shift either makes room for the next piece, or empties the well for a new game.
-            ended: Lanes = spread_top_bit(words[3])
-            slide: Lanes = larger(height - forgotten - 29, every_lane(0))
-            for x in range(WIDTH):
-                columns[x] = shift_left(columns[x], slide | ended)
-            forgotten = (forgotten + slide) & ~ended
-            height &= ~ended
-            lost &= ~ended
+    def play(self, heights: cython.p_uchar) -> cython.void:
+        """Write a vector for each step, with every lane's height after that move."""

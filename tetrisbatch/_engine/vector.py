@@ -1,60 +1,61 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
-"""The AVX2 engine: scan a block's whole lines into codes, then play them in eight lanes.
+"""The AVX2 engine, for the standard rules: scan a block's lines into codes, and play them in lanes.
 
-It hands to the scalar engine, which it extends, whatever it cannot take: the broken lines at the
-block's two ends, a block with a bad move or a rare spelling, and the games that a lane lost.
+Each block goes to the fastest lane player that has not lately been losing too many games. The
+scalar engine, which this one extends, gets the rest: the broken lines at the block's two ends, a
+block with a bad move or a rare spelling, and the games that a lane lost.
 """
 
 import cython
 from cython.cimports.libc.stdlib import free, malloc
-from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.tetrisbatch._engine.avx2 import load_bytes, lowest_bit_index, top_bits
-from cython.cimports.tetrisbatch._engine.lanes import LANES, WIDTH, Heights, LanePlayer
+from cython.cimports.libc.string import memcpy
+from cython.cimports.tetrisbatch._engine.avx2 import load, lowest_bit_index, top_bits
+from cython.cimports.tetrisbatch._engine.lanes import VECTOR, LanePlayer
 from cython.cimports.tetrisbatch._engine.scalar import BLOCK, LINE_END, ScalarEngine
-from cython.cimports.tetrisbatch._engine.scanner import LAST, OVERREAD, Codes, Scanner
+from cython.cimports.tetrisbatch._engine.scanner import LAST, OVERREAD, Scanner
 from cython.cimports.tetrisbatch._engine.table import Index, Text
-from cython.cimports.tetrisbatch._engine.vector import PRINTED, REST_BLOCKS
+from cython.cimports.tetrisbatch._engine.vector import PRINTED
 
+from tetrisbatch._engine.skyline import SkylinePlayer
+from tetrisbatch._engine.window import WindowPlayer
 from tetrisbatch._rules.rules import Rules, legal_moves
 
 
-def fits_lanes(rules: Rules) -> bool:
-    if rules.width != WIDTH or rules.rotation or len(rules.pieces) > 7:
-        return False
-    return all(shape.height <= 3 for _, shape in legal_moves(rules))
-
-
 class VectorEngine(ScalarEngine):
-    def __init__(self, rules: Rules, *arguments: int, **options: int) -> None:
-        super().__init__(rules, *arguments, **options)
-        self.player = LanePlayer()
+    def __init__(self, keep_going: bool = False, skip_blank: bool = False) -> None:
+        rules = Rules()
+        super().__init__(rules, keep_going, skip_blank)
+        self.players = [SkylinePlayer(), WindowPlayer()]
         columns: dict[str, int] = {}
+        player: LanePlayer
         for index, ((letter, column, _), _) in enumerate(legal_moves(rules), 1):
             columns[letter] = column + 1
-            for mark, delimiter in ((0, ","), (LAST, "\n")):
-                code = mark + 16 * len(columns) + column
-                self.player.learn(code, self.table.moves + cython.cast(cython.int, index))
-                _copy(self.spellings[code], f"{letter}{column}{delimiter}".encode())
+            for player in self.players:
+                player.learn(len(columns), self.table.moves + cython.cast(cython.int, index))
+            code = 16 * len(columns) + column
+            _copy(self.spellings[code], f"{letter}{column},".encode())
+            _copy(self.spellings[code + LAST], f"{letter}{column}\n".encode())
         _copy(self.spellings[LAST], b"  \n")
         self.scanner = Scanner(columns)
         for height in range(PRINTED):
             digits = b"%d\n" % height
             _copy(self.printed[height], digits)
             self.printed[height][7] = len(digits)
-        self.codes = cython.cast(Codes, malloc(2 * BLOCK))
-        self.respelt = cython.cast(cython.p_uchar, malloc(4 * BLOCK))
-        self.heights = cython.cast(Heights, malloc(2 * BLOCK * cython.sizeof(cython.uint)))
-        if not (self.codes and self.respelt and self.heights):
+        # A block has at most BLOCK codes, and lanes play at most twice as many as it has.
+        self.codes = cython.cast(cython.p_uchar, malloc(2 * BLOCK))
+        self.heights = cython.cast(cython.p_uchar, malloc(2 * BLOCK * 4 + VECTOR))
+        self.respelt = cython.cast(cython.p_uchar, malloc(3 * BLOCK + 1))
+        if not (self.codes and self.heights and self.respelt):
             raise MemoryError
 
     def __dealloc__(self) -> None:
         free(self.codes)
-        free(self.respelt)
         free(self.heights)
+        free(self.respelt)
 
     def play_block(self, text: Text, size: Index) -> cython.int:
-        if self.resting:
-            self.resting -= 1
+        player: LanePlayer = _next_player(self)
+        if player is None:
             return self.play_bytes(text, size)
         start: Index = 2
         stop: Index = size - OVERREAD
@@ -62,19 +63,30 @@ class VectorEngine(ScalarEngine):
             start += 1
         while start < stop and not _starts_line(self, text, stop):
             stop -= 1
-        if start >= stop:
-            self.resting = REST_BLOCKS if size == BLOCK else 0
-            return self.play_bytes(text, size)
-        self.play_bytes(text, start)
-        self.after_return = False
-        if self.stopped() or not _play_in_lanes(self, text + start, stop - start):
-            stop = start
-        return self.play_bytes(text + stop, size - stop)
+        lost: Index = -1
+        if start < stop:
+            self.play_bytes(text, start)
+            self.after_return = False
+            lost = 0 if self.stopped() else _play_in_lanes(self, player, text + start, stop - start)
+        if lost >= 0 or size == BLOCK:  # a scrap of input says little about what is to come
+            player.judge(3 * lost if lost >= 0 else size, size)
+        done: Index = stop if lost >= 0 else start if start < stop else 0
+        return self.play_bytes(text + done, size - done)
 
 
 @cython.cfunc
 def _copy(to: cython.p_uchar, text: bytes) -> None:
     memcpy(to, cython.cast(cython.p_char, text), len(text))
+
+
+@cython.cfunc
+def _next_player(engine: VectorEngine) -> LanePlayer:
+    player: LanePlayer
+    for player in engine.players:
+        if not player.rest_left:
+            return player
+        player.rest_left -= 1
+    return None
 
 
 @cython.cfunc
@@ -86,64 +98,49 @@ def _starts_line(engine: VectorEngine, text: Text, at: Index) -> cython.bint:
 
 
 @cython.cfunc
-@cython.exceptval(-1)
-def _play_in_lanes(engine: VectorEngine, text: Text, size: Index) -> cython.bint:
-    """Answer these whole lines, or do nothing and return False."""
-    codes: Codes = engine.codes
+@cython.exceptval(-2)
+def _play_in_lanes(engine: VectorEngine, player: LanePlayer, text: Text, size: Index) -> Index:
+    """Answer these whole lines and return the number of moves lost; or do nothing, and return -1."""
     with cython.nogil:
-        count: Index = engine.scanner.scan(text, size, codes)
-    if count < 0:
-        return False
-
-    # Each lane gets an eighth, to the next line end. All go on for as long as the longest.
-    runs: cython.pointer[Text] = engine.runs
-    runs[0] = codes
-    steps: Index = 0
+        count: Index = engine.scanner.scan(text, size, engine.codes)
+    if count < 0 or not player.deal(engine.codes, count):
+        return -1
+    with cython.nogil:
+        player.play(engine.heights)
+    lost: Index = 0
     lane: cython.int
-    for lane in range(LANES):
-        cut: Index = max(1, count * (lane + 1) // LANES)
-        while not codes[cut - 1] & LAST:
-            cut += 1
-        runs[lane + 1] = codes + cut
-        steps = max(steps, runs[lane + 1] - runs[lane])
-    if steps * LANES > 2 * count:  # a few long lines would leave most lanes idle
-        return False
-    memset(codes + count, 0, steps)
-    with cython.nogil:
-        engine.player.play(runs, steps, engine.heights)
-
-    replayed: Index = 0
-    for lane in range(LANES):
-        replayed += _answer_run(
-            engine, runs[lane], runs[lane + 1] - runs[lane], engine.heights + lane
-        )
-    if replayed * 3 > count * 2:
-        engine.resting = REST_BLOCKS
-    return True
+    for lane in range(player.lanes):
+        lost += _answer_run(engine, player, lane)
+    return lost
 
 
 @cython.cfunc
 @cython.exceptval(-1)
-def _answer_run(engine: VectorEngine, run: Text, count: Index, heights: Heights) -> Index:
-    """Write the height of each line of one lane; return how many moves had to be replayed."""
-    cursor: cython.p_char = engine.cursor
+def _answer_run(engine: VectorEngine, player: LanePlayer, lane: cython.int) -> Index:
+    """Write the height of each of one lane's lines, and return the number of moves lost."""
+    run: Text = player.runs[lane]
+    count: Index = player.runs[lane + 1] - run
+    heights: Text = engine.heights + lane * VECTOR // player.lanes
+    height_mask: cython.uint = player.height_mask
+    printable: cython.uint = min(player.lost_from, cython.cast(cython.uint, PRINTED))
     skip_blank: cython.bint = engine.skip_blank
+    cursor: cython.p_char = engine.cursor
     lines: Index = 0
-    replayed: Index = 0
+    lost: Index = 0
     line_start: Index = 0
     at: Index = 0
     while at < count:
-        ends: cython.ulonglong = top_bits(load_bytes(run + at + 32))
-        ends = ends << 32 | top_bits(load_bytes(run + at))
+        ends: cython.ulonglong = top_bits(load(run + at + 32))
+        ends = ends << 32 | top_bits(load(run + at))
         if count - at < 64:
             ends &= ~(~cython.cast(cython.ulonglong, 0) << (count - at))
         while ends:
             last: Index = at + lowest_bit_index(ends)
             ends &= ends - 1
-            height: cython.uint = heights[last * LANES]
-            if height >= PRINTED:  # as any LOST height is
+            height: cython.uint = _word(heights + last * VECTOR) & height_mask
+            if height >= printable:
                 engine.cursor = cursor
-                replayed += _replay(engine, run + line_start, last + 1 - line_start)
+                lost += _replay(engine, run + line_start, last + 1 - line_start)
                 cursor = engine.cursor
             else:
                 lines += 1
@@ -155,7 +152,16 @@ def _answer_run(engine: VectorEngine, run: Text, count: Index, heights: Heights)
     engine.cursor = cursor
     engine.lines += lines
     engine.lines_in_lanes += lines
-    return replayed
+    return lost
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _word(unaligned: Text) -> cython.uint:
+    word: cython.uint = 0
+    memcpy(cython.address(word), unaligned, 4)
+    return word
 
 
 @cython.cfunc

@@ -1,0 +1,162 @@
+"""Plays 32 games at once, as long as none of their rows is cleared.
+
+Until a row clears, a game is only its ten column heights, a byte each. A row cannot clear once a
+piece has covered a hole in it, so each game also keeps a bit for each of its top 32 rows: is it
+*spoilt* in that way? The game is lost as soon as an unspoilt row is below every column's top, where
+it may be full, or is about to leave those 32; or when the height reaches 255.
+
+No piece is wider than four, so it touches at most one of the columns 0, 4 and 8, one of 1, 5 and 9,
+one of 2 and 6, and one of 3 and 7. Those four are picked out, played on, and put back.
+"""
+
+import cython
+from cython.cimports.tetrisbatch._engine.avx2 import (
+    Bytes,
+    Words,
+    as_bytes,
+    as_words,
+    byte_of,
+    equal_bytes,
+    every_byte,
+    every_word,
+    exceeds,
+    higher,
+    interleave_high,
+    interleave_low,
+    is_zero,
+    load,
+    load_halves,
+    look_up,
+    lower,
+    minus,
+    pick,
+    plus,
+    shift_left,
+    shift_right,
+    store,
+)
+from cython.cimports.tetrisbatch._engine.lanes import VECTOR, WIDTH, LanePlayer
+from cython.cimports.tetrisbatch._engine.table import Index, MovePointer, Text
+
+
+class SkylinePlayer(LanePlayer):
+    """`bottoms[c]` and `tops[c]` give a piece's lowest row and its height in column c, or 0 if it
+    has no cell there. They are indexed by the piece's number, plus 8 if it is played in column 1
+    and not 0. Two columns further right, the tables change places in pairs.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(lanes=32, lost_from=255, most_lost=0.25)
+
+    def learn(self, piece: cython.int, move: MovePointer) -> cython.void:
+        half: cython.int
+        x: cython.int
+        for half in range(2 if move.column < 2 else 0):
+            index: cython.int = 16 * half + 8 * move.column + piece
+            for x in range(move.width):
+                self.bottoms[(move.column + x) & 3][index] = move.bottoms[x]
+                self.tops[(move.column + x) & 3][index] = move.tops[x]
+
+    def play(self, heights: cython.p_uchar) -> cython.void:
+        codes = cython.declare(Bytes[16])
+        columns = cython.declare(Bytes[WIDTH])
+        beyond = cython.declare(Bytes[6])  # does the piece start to the right of this column?
+        grounds = cython.declare(Bytes[4])
+        bottoms = cython.declare(Bytes[4])
+        tops = cython.declare(Bytes[4])
+        spoilt = cython.declare(Words[4])  # bit 0 is the top row; each vector has 8 of the games
+        zero: Bytes = every_byte(0)
+        height: Bytes = zero
+        lost: Bytes = zero
+        x: cython.int
+        step: Index
+        for x in range(WIDTH):
+            columns[x] = zero
+        for x in range(4):
+            spoilt[x] = ~every_word(0)  # as the floor is
+
+        for step in range(self.steps):
+            if step & 15 == 0:
+                _gather(self.runs, step, codes)
+            code: Bytes = codes[step & 15]
+            column: Bytes = code & 15
+            index: Bytes = code >> 4 & 7 | (code & 1) << 3
+            swapped: Bytes = code << 6  # only the top bit counts
+            for x in range(6):
+                beyond[x] = exceeds(column, x)
+
+            landing: Bytes = zero
+            deepest: Bytes = ~zero
+            for x in range(4):
+                bottoms[x] = _profile(self.bottoms[x], self.bottoms[x ^ 2], index, swapped)
+                tops[x] = _profile(self.tops[x], self.tops[x ^ 2], index, swapped)
+                grounds[x] = pick(beyond[x], columns[x + 4], columns[x])
+                if x < 2:
+                    grounds[x] = pick(beyond[x + 4], columns[x + 8], grounds[x])
+                untouched: Bytes = equal_bytes(tops[x], zero)
+                landing = higher(landing, minus(grounds[x], bottoms[x] | untouched))
+                deepest = lower(deepest, grounds[x] | untouched)
+
+            # The rows from `deepest` up to `covered` now have a hole.
+            covered: Bytes = landing
+            before: Bytes = height
+            for x in range(4):
+                underside: Bytes = landing + bottoms[x]
+                covered = higher(covered, underside & ~equal_bytes(underside, grounds[x]))
+                top: Bytes = plus(landing, tops[x]) & ~equal_bytes(tops[x], zero)
+                height = higher(height, top)
+                columns[x] = higher(columns[x], top & ~beyond[x])
+                top &= beyond[x]
+                if x < 2:
+                    columns[x + 8] = higher(columns[x + 8], top & beyond[x + 4])
+                    top &= ~beyond[x + 4]
+                columns[x + 4] = higher(columns[x + 4], top)
+
+            ended: Bytes = ~exceeds(code, -1)
+            lowest: Bytes = ~zero
+            for x in range(WIDTH):
+                lowest = lower(lowest, columns[x])
+                columns[x] &= ~ended
+
+            # From here on, rows are counted from the top, and games are in words.
+            growth: Words = as_words(height - before)
+            first: Words = as_words(height - covered)
+            count: Words = as_words(minus(covered, deepest))
+            safe: Words = as_words(lower(height - lowest, every_byte(29)))
+            for x in range(4):
+                ones: Words = ~every_word(0)
+                spoilt[x] = shift_left(spoilt[x], byte_of(growth, x))
+                spoilt[x] |= shift_left(~shift_left(ones, byte_of(count, x)), byte_of(first, x))
+                unsafe: Words = ~is_zero(shift_right(~spoilt[x], byte_of(safe, x)))
+                lost |= as_bytes(unsafe & every_word(255) << 8 * x)
+                spoilt[x] |= ~is_zero(byte_of(as_words(ended), x))
+
+            store(heights + step * VECTOR, height | lost)
+            height &= ~ended
+            lost &= ~ended
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _profile(table: Text, partner: Text, index: Bytes, swapped: Bytes) -> Bytes:
+    return pick(swapped, look_up(load(partner), index), look_up(load(table), index))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _gather(runs: cython.pointer[Text], step: Index, codes: cython.pointer[Bytes]) -> cython.void:
+    """Turn 16 codes of each run into 16 vectors. Four perfect shuffles transpose 16 by 16."""
+    rows = cython.declare(Bytes[16])
+    row: cython.int
+    for row in range(16):
+        codes[row] = load_halves(runs[row] + step, runs[row + 16] + step)
+    for _ in range(4):
+        for row in range(16):
+            rows[row] = codes[row]
+        for row in range(8):
+            codes[2 * row] = interleave_low(rows[row], rows[row + 8])
+            codes[2 * row + 1] = interleave_high(rows[row], rows[row + 8])
