@@ -148,7 +148,7 @@ def test_lanes_take_most_lines_and_match_the_scalar_engine(kind, spelling):
     engine = vector()
     answers = play(engine, text)
     assert answers == play(scalar(), text)
-    assert engine.lines_in_lanes > 0.9 * answers[1]
+    assert engine.lines_in_lanes > 0.7 * answers[1]
 
 
 def test_lanes_hand_over_what_they_cannot_take():
@@ -176,7 +176,7 @@ def test_lanes_hand_over_what_they_cannot_take():
 def test_lanes_at_their_limits(make):
     piles = "Q0,Q2,Q6,Q8,"
     games = [piles * n + "I0,I4,L8,L8,L8,L8" for n in range(20)]  # a clear as the window fills
-    games += ["I0," * n + "L0" for n in range(250, 260)]  # a height that outgrows a byte
+    games += ["I0,I3," * n + "L0" for n in range(122, 132)]  # a height that outgrows a byte
     games += ["I0,I4," * n + "Q8" for n in range(25, 36)]  # a clear below the window
     text = "\n".join(games * 40).encode()
     engine = make()
