@@ -20,7 +20,7 @@ from tests.engine.driving import (
     window,
 )
 from tetrisbatch import Board, InputError, Rules, height
-from tetrisbatch._engine import cpu, engine_name
+from tetrisbatch._engine import Engine, cpu, engine_name
 from tetrisbatch._engine.workloads import generate
 from tetrisbatch._rules.moves import parse_line, spell
 from tetrisbatch._rules.rules import legal_moves
@@ -119,6 +119,19 @@ def test_deep_digging_is_the_same_in_both_wells(seed):
         for engine in engines:
             engine.feed(pattern.encode() + b" " * 64)
         assert engines[0].snapshot(40) == engines[1].snapshot(40)
+
+
+def test_wells_of_every_page_size_agree():
+    for seed in range(60):
+        rng = random.Random(seed)
+        stretches = [workload("played", 300, seed), workload("tower", 900, seed)]
+        stretches += [(pattern + "\n").encode() * rng.choice([1, 2, 30]) for pattern in PATTERNS]
+        game = b"".join(rng.choices(stretches, k=40)).replace(b"\n", b",") + b" " * 64
+        flat = scalar()
+        tall = Engine(STANDARD, flat_rows=1, page_bits=3 + seed % 6, resident_pages=2)
+        flat.feed(game)
+        tall.feed(game)
+        assert tall.snapshot(10**6) == flat.snapshot(10**6)
 
 
 def test_a_game_digs_all_the_way_back_down():

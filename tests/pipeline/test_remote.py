@@ -46,16 +46,16 @@ def test_a_stream_goes_on_from_where_it_broke(games):
 @pytest.mark.parametrize("ranges", [True, False])
 @pytest.mark.parametrize("fault", ["drop", "short"])
 def test_a_lasting_fault_is_not_taken_for_the_end(games, ranges, fault):
-    with http_site(games.text, ranges, [fault] * 99) as site:
-        with pytest.raises(OSError, match="gave up after 4 tries"):
-            output_of(site.url)
+    refusal = pytest.raises(OSError, match="gave up after 4 tries")
+    with http_site(games.text, ranges, [fault] * 99) as site, refusal:
+        output_of(site.url)
 
 
 @pytest.mark.parametrize("ranges", [True, False])
 def test_a_file_that_changes_is_an_error(games, ranges):
-    with http_site(games.text * 100, ranges, ["change"]) as site:
-        with pytest.raises(InputError, match="changed while it was being read"):
-            output_of(site.url)
+    refusal = pytest.raises(InputError, match="changed while it was being read")
+    with http_site(games.text * 100, ranges, ["change"]) as site, refusal:
+        output_of(site.url)
 
 
 @pytest.mark.parametrize("text", [b"", b"Q0"])

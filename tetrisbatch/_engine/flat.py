@@ -37,62 +37,94 @@ class FlatWell:
 
     def play_run(self, text: Text, at: Index, stop: Index) -> Index:
         """Play the cleanly spelt moves, `Q0,I4,…`, that start at `at`; return where they end."""
-        table: MoveTable = self.table
-        moves: MovePointer = table.moves
-        while at + 2 < stop and self.small_pieces:
-            index: cython.size_t = table.by_pair[text[at] | text[at + 1] << 8]
-            after: cython.uchar = text[at + 2]
-            if not index or (after != ord(",") and after != ord("\n")):
-                break
-            _drop(self, moves + index, 4, 3)  # with constant sizes, the compiler unrolls every loop
-            if after == ord("\n") or self.outgrown():
-                return at + 2
-            at += 3
+        if not self.small_pieces or at + 2 >= stop:
+            return at
+        by_pair: cython.p_ushort = self.table.by_pair
+        moves: MovePointer = self.table.moves
+        rows: RowPointer = self.rows
+        full_row: Row = rows[0]
+        height: Index = self.height
+        last: Index = min(
+            stop - 5, at + self.ceiling - height
+        )  # three bytes add at most three rows
+        move: MovePointer = moves + by_pair[text[at] | text[at + 1] << 8]
+        tops: cython.pointer[Index] = self.tops + (text[at + 1] & 15)
+        after: cython.uchar = text[at + 2]
+        while move != moves and (after == ord(",") or after == ord("\n")):
+            # With constant sizes, the compiler unrolls every loop.
+            support: Index = _land(tops, move, 4)
+            height = max(height, support + move.height)
+            played: MovePointer = move
+            at += 2
+            move = moves
+            if after == ord(",") and at < last:
+                # Fetched before the rows are stored: a CPU may hold back loads behind a store
+                # whose address it does not know yet.
+                at += 1
+                move += by_pair[text[at] | text[at + 1] << 8]
+                tops = self.tops + (text[at + 1] & 15)
+                after = text[at + 2]
+            if _fill(rows + support + 1, played, 3, full_row):
+                self.height = height
+                _clear_full_rows(self, support, 3)
+                height = self.height
+                if self.outgrown():
+                    break
+        self.height = height
         return at
 
     def drop(self, move: MovePointer) -> cython.void:
-        if self.small_pieces:
-            _drop(self, move, 4, 3)
-        else:
-            _drop(self, move, move.width, move.height)
+        support: Index = _land(self.tops + move.column, move, move.width)
+        self.height = max(self.height, support + move.height)
+        if _fill(self.rows + support + 1, move, move.height, self.rows[0]):
+            _clear_full_rows(self, support, move.height)
 
     def outgrown(self) -> cython.bint:
         """Is the stack too tall, or are its clears too deep? Then it takes no further drop."""
         return self.height >= self.ceiling or self.debt > MOST_DEBT
 
     def empty(self) -> cython.void:
-        # Constant sizes become a few plain stores, which short games notice.
-        memset(self.rows + 1, 0, 16 * cython.sizeof(Row))
-        memset(self.tops, 0, 10 * cython.sizeof(Index))
-        if self.height > 16 or self.table.width > 10:
-            memset(self.rows + 1, 0, self.height * cython.sizeof(Row))
-            memset(self.tops, 0, self.table.width * cython.sizeof(Index))
+        # Short games all clear the same length, so that memset's branches are predicted.
+        memset(self.rows + 1, 0, max(self.height, 16) * cython.sizeof(Row))
+        memset(self.tops, 0, self.table.width * cython.sizeof(Index))
         self.height = self.debt = self.cleared = 0
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _drop(well: FlatWell, move: MovePointer, width: cython.int, height: cython.int) -> cython.void:
-    column: Index = move.column
-    support: Index = 0  # the row that the piece comes to rest on
+def _land(tops: cython.pointer[Index], move: MovePointer, width: cython.int) -> Index:
+    """Raise the tops under a piece, and return the row that it comes to rest on."""
+    support: Index = max(tops[0] - move.bottoms[0], tops[1] - move.bottoms[1])
     x: cython.int
-    y: cython.int
-    for x in range(width):
-        support = max(support, well.tops[column + x] - move.bottoms[x])
-    for x in range(width):
-        well.tops[column + x] = max(well.tops[column + x], support + move.tops[x])
-    well.height = max(well.height, support + move.height)
-    rows: RowPointer = well.rows + support + 1
-    full_row: Row = well.rows[0]
+    for x in range(2, width, 2):  # in pairs, which shortens the chain that each move waits for
+        support = max(support, max(tops[x] - move.bottoms[x], tops[x + 1] - move.bottoms[x + 1]))
+    tops[0] = support + move.tops[0]
+    for x in range(1, width):
+        tops[x] = max(tops[x], support + move.tops[x])
+    return support
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _fill(rows: RowPointer, move: MovePointer, height: cython.int, full_row: Row) -> cython.bint:
+    """Add a piece's cells, and say whether a row is now full."""
     any_full: cython.bint = False
+    y: cython.int
     for y in range(height):
         rows[y] |= move.rows[y]
         any_full |= rows[y] == full_row
-    if any_full:
-        for y in range(height - 1, -1, -1):
-            if rows[y] == full_row:
-                _clear(well, support + 1 + y)
+    return any_full
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _clear_full_rows(well: FlatWell, support: Index, height: cython.int) -> cython.void:
+    y: Index
+    for y in range(support + height, support, -1):
+        if well.rows[y] == well.rows[0]:
+            _clear(well, y)
 
 
 @cython.cfunc

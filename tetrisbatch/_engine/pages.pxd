@@ -1,5 +1,3 @@
-cimport cython
-
 from tetrisbatch._engine.table cimport Index, Row, RowPointer
 
 cdef enum:
@@ -7,7 +5,6 @@ cdef enum:
     SHORTCUTS = 2048
 
 
-@cython.final
 cdef class Pages:
     cdef Index shortcut_keys[SHORTCUTS]
     cdef RowPointer shortcuts[SHORTCUTS]

@@ -8,7 +8,6 @@ sight, so nothing that reads one checks for the end of the text; the rest waits 
 import cython
 from cython.cimports.libc.string import memcpy, memmove
 from cython.cimports.tetrisbatch._engine.flat import FlatWell
-from cython.cimports.tetrisbatch._engine.pages import Pages
 from cython.cimports.tetrisbatch._engine.scalar import BLOCK, LINE_END, LOOKAHEAD, SEPARATOR
 from cython.cimports.tetrisbatch._engine.table import COLUMNS, Index, MovePointer, MoveTable, Text
 from cython.cimports.tetrisbatch._engine.tall import TallWell
@@ -38,7 +37,7 @@ class ScalarEngine:
     ) -> None:
         self.table = MoveTable(rules)
         self.flat = FlatWell(self.table, flat_rows)
-        self.paging = (rules.width, page_bits, resident_pages)
+        self.paging = (page_bits, resident_pages)
         self.keep_going = keep_going
         self.skip_blank = skip_blank
         self.kinds[ord("\n")] = self.kinds[ord("\r")] = LINE_END
@@ -143,6 +142,7 @@ def _read(engine: ScalarEngine, text: Text, size: Index) -> Index:
     while stop > max(0, size - LOOKAHEAD) and engine.kinds[text[stop - 1]] != LINE_END:
         stop -= 1
     at: Index = 0
+    length: Index
     line_start: Index = -engine.characters  # as if each character so far had been one byte
     if stop and engine.after_return:
         engine.after_return = False
@@ -158,6 +158,8 @@ def _read(engine: ScalarEngine, text: Text, size: Index) -> Index:
             engine.has_moves |= run_end > at
             at = run_end
             _outgrow(engine)
+        else:
+            at = engine.tall.play_run(text, at, stop)
         if at == stop:
             break
         if engine.kinds[text[at]] == SEPARATOR:
@@ -239,7 +241,7 @@ def _wide_separator(engine: ScalarEngine, text: Text) -> bytes:
 @cython.exceptval(-1)
 def _outgrow(engine: ScalarEngine) -> cython.int:
     if engine.flat.outgrown():
-        engine.tall = TallWell(engine.flat, Pages(*engine.paging))
+        engine.tall = TallWell(engine.flat, *engine.paging)
     return 0
 
 
@@ -289,6 +291,6 @@ def _new_game(engine: ScalarEngine) -> cython.int:
     engine.flat.empty()
     engine.has_moves = engine.is_bad = False
     if engine.tall is not None:
-        engine.tall.pages.close()
+        engine.tall.close()
         engine.tall = None
     return 0

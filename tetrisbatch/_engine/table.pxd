@@ -8,13 +8,12 @@ ctypedef int64_t Index  # of a row or a byte
 cdef enum:
     SIDE = 8  # of the largest piece
     COLUMNS = 64  # of the widest well
-    FAR = 1 << 30
 
 cdef struct Move:
     Index bottoms[SIDE]  # for each column of the piece, its lowest row; FAR beyond the piece
     Index tops[SIDE]  # likewise one above its highest row; -FAR beyond the piece
     Row rows[SIDE]  # from the bottom up, already shifted to the move's column
-    int column, width, height
+    Index column, width, height
 
 ctypedef Move* MovePointer
 

@@ -2,10 +2,12 @@
 
 import cython
 from cython.cimports.libc.stdlib import calloc, free
-from cython.cimports.tetrisbatch._engine.table import FAR, SIDE, Move, MovePointer
+from cython.cimports.tetrisbatch._engine.table import SIDE, Move, MovePointer
 
 from tetrisbatch._rules.rules import Rules, legal_moves
 from tetrisbatch._rules.shape import Shape
+
+FAR = 1 << 61  # more than any height
 
 
 class MoveTable:

@@ -12,52 +12,109 @@ is always true, so a stack that only grows never pays for them.
 import cython
 from cython.cimports.tetrisbatch._engine.flat import FlatWell
 from cython.cimports.tetrisbatch._engine.pages import LEVELS, Pages, entry
-from cython.cimports.tetrisbatch._engine.table import Index, MovePointer, Row, RowPointer
+from cython.cimports.tetrisbatch._engine.table import Index, MovePointer, Row, RowPointer, Text
 from cython.cimports.tetrisbatch._engine.tall import GROUP, GROUP_BITS
 
 
-class TallWell:
-    def __init__(self, flat: FlatWell, pages: Pages) -> None:
+class TallWell(Pages):
+    def __init__(self, flat: FlatWell, page_bits: int, resident_limit: int) -> None:
         """Take over the game that a flat well holds."""
-        self.pages = pages
+        super().__init__(flat.table.width, page_bits, resident_limit)
+        self.table = flat.table
         self.full_row = flat.table.full_row
+        self.small_pieces = flat.small_pieces
         self.height = self.last_row = flat.height
         self.cleared = flat.cleared
+        self.dead.low = self.dead.high = -1
         index: Index
         for index in range(flat.height + 1):
-            entry(pages, 0, index)[0] = flat.rows[index]
+            entry(self, 0, index)[0] = flat.rows[index]
         for index in range(flat.table.width):
             self.tops[index] = flat.tops[index]
 
     def top_rows(self, count: int) -> list[int]:
+        self.near.high = 0  # its page may be evicted
         rows = []
         index: Index = self.last_row
         for _ in range(min(count, self.height)):
-            rows.append(entry(self.pages, 0, index)[0])
+            rows.append(entry(self, 0, index)[0])
             index = _below(self, index, self.full_row)
         return rows
 
+    def play_run(self, text: Text, at: Index, stop: Index) -> Index:
+        """Play the moves such as `Q0,` that start at `at`, and return where they end."""
+        while at + 2 < stop and text[at + 2] == ord(","):
+            index: cython.size_t = self.table.by_pair[text[at] | text[at + 1] << 8]
+            if not index:
+                break
+            self.drop(self.table.moves + index)
+            at += 3
+        return at
+
     def drop(self, move: MovePointer) -> cython.int:
-        x: cython.int
-        y: cython.int
-        places: cython.pointer[Index] = self.places  # where each row of the piece goes
-        filled: cython.int = 0  # a bit for each of them that is now full
-        index: Index = _support(self, move)
-        for y in range(move.height):
-            if index == self.last_row:
-                index = self.last_row = index + 1
-                self.height += 1
-            else:
-                index = _above(self, index)
-            places[y] = index
-            filled |= (_add_cells(self, index, move.rows[y]) == self.full_row) << y
-        for x in range(move.width):
-            self.tops[move.column + x] = places[move.tops[x] - 1]
-        if filled:
-            for y in range(move.height):
-                if filled >> y & 1:
-                    _clear(self, places[y])
+        if _drop_near_top(self, move):
+            return 0
+        _drop_anywhere(self, move)
+        if self.small_pieces:
+            page_start: Index = self.last_row >> self.page_bits << self.page_bits
+            self.near.low = max(page_start, self.plain_from)
+            self.near.high = page_start + (1 << self.page_bits) - 3
+            self.near_rows = entry(self, 0, page_start) - page_start
         return 0
+
+
+@cython.cfunc
+@cython.exceptval(-1)
+def _drop_anywhere(well: TallWell, move: MovePointer) -> cython.int:
+    x: Index
+    y: Index
+    filled: cython.int = 0  # a bit for each of the piece's rows that is now full
+    index: Index = _support(well, move)
+    for y in range(move.height):
+        if index == well.last_row:
+            index = well.last_row = index + 1
+            well.height += 1
+        else:
+            index = _above(well, index)
+        well.places[y] = index
+        filled |= (_add_cells(well, index, move.rows[y]) == well.full_row) << y
+    for x in range(move.width):
+        well.holes[move.column + x].low = well.tops[move.column + x]
+        well.holes[move.column + x].high = well.places[move.bottoms[x]]
+        well.tops[move.column + x] = well.places[move.tops[x] - 1]
+    for y in range(move.height - 1 if filled else -1, -1, -1):
+        if filled >> y & 1:
+            _clear(well, well.places[y])
+    return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(-1)
+def _drop_near_top(well: TallWell, move: MovePointer) -> cython.bint:
+    """In the top page, above every cleared or summarised row, drop as a flat well does."""
+    tops: cython.pointer[Index] = well.tops + move.column
+    support: Index = 0
+    x: cython.int
+    y: cython.int
+    for x in range(4):
+        support = max(support, tops[x] - move.bottoms[x])
+    if not well.near.low < support < well.near.high:
+        return False
+    for x in range(4):
+        tops[x] = max(tops[x], support + move.tops[x])
+    growth: Index = max(0, support + move.height - well.last_row)
+    well.last_row += growth
+    well.height += growth
+    rows: RowPointer = well.near_rows + support + 1
+    filled: cython.int = 0
+    for y in range(3):
+        rows[y] |= move.rows[y]
+        filled |= (rows[y] == well.full_row) << y
+    for y in range(2 if filled else -1, -1, -1):
+        if filled >> y & 1:
+            _clear(well, support + 1 + y)
+    return True
 
 
 @cython.cfunc
@@ -82,13 +139,13 @@ def _support(well: TallWell, move: MovePointer) -> Index:
 @cython.exceptval(0)
 def _add_cells(well: TallWell, index: Index, cells: Row) -> Row:
     level: cython.int
-    if index <= well.last_summarised:
+    if index < well.plain_from:
         for level in range(1, LEVELS):
-            absent: RowPointer = entry(well.pages, level, index >> GROUP_BITS * level)
+            absent: RowPointer = entry(well, level, index >> GROUP_BITS * level)
             if not absent[0] & cells:
                 break  # a summary never claims more than those below it
             absent[0] &= ~cells
-    row: RowPointer = entry(well.pages, 0, index)
+    row: RowPointer = entry(well, 0, index)
     row[0] |= cells
     return row[0]
 
@@ -96,25 +153,20 @@ def _add_cells(well: TallWell, index: Index, cells: Row) -> Row:
 @cython.cfunc
 @cython.exceptval(-1)
 def _clear(well: TallWell, index: Index) -> cython.int:
-    entry(well.pages, 0, index)[0] = 0
+    entry(well, 0, index)[0] = 0
     well.height -= 1
     well.cleared += 1
-    width: cython.int = 0
-    uncovered: Row = 0  # the columns whose top cell has gone, until the next is found
-    remaining: Row = well.full_row
-    while remaining:
-        uncovered |= cython.cast(Row, well.tops[width] == index) << width
-        remaining >>= 1
-        width += 1
+    well.near.high = 0
+    well.plain_from = max(well.plain_from, index + 1)
     if index == well.last_row:
         well.last_row = _below(well, index, well.full_row)
+        if well.dead.high > well.last_row:  # those rows will be used again
+            well.dead.low = well.dead.high = -1
     x: cython.int
-    while uncovered:
-        index = _below(well, index, uncovered)
-        found: Row = uncovered & entry(well.pages, 0, index)[0]
-        uncovered ^= found
-        for x in range(width):
-            well.tops[x] = index if found >> x & 1 else well.tops[x]
+    for x in range(well.table.width):
+        if well.tops[x] == index:
+            start: Index = well.holes[x].low + 1 if well.holes[x].high == index else index
+            well.tops[x] = _below(well, start, cython.cast(Row, 1) << x)
     return 0
 
 
@@ -123,7 +175,7 @@ def _clear(well: TallWell, index: Index) -> cython.int:
 @cython.exceptval(-1)
 def _below(well: TallWell, index: Index, columns: Row) -> Index:
     """The nearest lower row with a cell in one of the columns. The floor has them all."""
-    if entry(well.pages, 0, index - 1)[0] & columns:
+    if entry(well, 0, index - 1)[0] & columns:
         return index - 1
     return _search(well, index - 1, columns, -1)
 
@@ -133,9 +185,11 @@ def _below(well: TallWell, index: Index, columns: Row) -> Index:
 @cython.exceptval(-1)
 def _above(well: TallWell, index: Index) -> Index:
     """The next live row. There must be one."""
-    if entry(well.pages, 0, index + 1)[0]:
+    if entry(well, 0, index + 1)[0]:
         return index + 1
-    return _search(well, index + 1, well.full_row, 1)
+    start: Index = well.dead.high if well.dead.low == index else index + 1
+    well.dead.low, well.dead.high = index, _search(well, start, well.full_row, 1)
+    return well.dead.high
 
 
 @cython.cfunc
@@ -145,7 +199,7 @@ def _search(well: TallWell, index: Index, columns: Row, step: Index) -> Index:
     first: Index = 0 if step > 0 else GROUP - 1  # the place at which a group is entered
     level: cython.int = 0
     while True:
-        group: RowPointer = entry(well.pages, level, index & -GROUP)
+        group: RowPointer = entry(well, level, index & -GROUP)
         invert: Row = well.full_row if level else 0  # turns what is absent into what may be there
         place: Index = index & (GROUP - 1)
         while 0 <= place < GROUP and not (group[place] ^ invert) & columns:
@@ -162,7 +216,7 @@ def _search(well: TallWell, index: Index, columns: Row, step: Index) -> Index:
                 present |= group[place] ^ invert
             level += 1
             index >>= GROUP_BITS
-            entry(well.pages, level, index)[0] = present ^ well.full_row
-            well.last_summarised = max(well.last_summarised, (index + 1) << GROUP_BITS * level)
+            entry(well, level, index)[0] = present ^ well.full_row
+            well.plain_from = max(well.plain_from, (index + 1) << GROUP_BITS * level)
             if present & columns:  # behind the search's start, so it must not look here again
                 index += step
