@@ -19,10 +19,10 @@ from tests.engine.driving import (
     vector,
     window,
 )
-from tetrisbatch import Board, InputError, Rules, height
+from tetrisbatch import InputError, Rules, height
 from tetrisbatch._engine import Engine, cpu, engine_name
 from tetrisbatch._engine.workloads import generate
-from tetrisbatch._rules.moves import parse_line, spell
+from tetrisbatch._rules.moves import spell
 from tetrisbatch._rules.rules import legal_moves
 
 MOVES = [spell(move) for move, _ in legal_moves(STANDARD)]

@@ -100,7 +100,7 @@ def _starts_line(engine: VectorEngine, text: Text, at: Index) -> cython.bint:
 @cython.cfunc
 @cython.exceptval(-2)
 def _play_in_lanes(engine: VectorEngine, player: LanePlayer, text: Text, size: Index) -> Index:
-    """Answer these whole lines and return the number of moves lost; or do nothing, and return -1."""
+    """Answer these whole lines and return the number of moves lost; or decline, with -1."""
     with cython.nogil:
         count: Index = engine.scanner.scan(text, size, engine.codes)
     if count < 0 or not player.deal(engine.codes, count):

@@ -1,0 +1,55 @@
+"""`make bench ARGS="…"`: prints Markdown tables. Run it while nothing else is running."""
+
+import argparse
+import shlex
+import tempfile
+from pathlib import Path
+
+from tests.bench import fillit, goban, tetris
+from tests.bench.measure import Bench
+from tetrisbatch._cli.options import parse_size
+
+TABLES = {
+    "speed": tetris.speed,
+    "peers": tetris.peers,
+    "shapes": tetris.shapes,
+    "tall": tetris.tall,
+    "rules": tetris.custom_rules,
+    "compressed": tetris.compressed,
+    "cluster": tetris.cluster,
+    "start": tetris.start_up,
+    "fillit": lambda bench: fillit.report(dict(bench.options.fillit_peer), bench.options.quick),
+    "goban": lambda bench: goban.report(bench.options.quick),
+}
+
+
+def peer(text):
+    name, _, command = text.partition("=")
+    if not command:
+        raise argparse.ArgumentTypeError("write NAME=COMMAND")
+    return name, shlex.split(command)
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="make bench", description=__doc__)
+    add = parser.add_argument
+    add("tables", nargs="*", metavar="TABLE", help=f"{', '.join(TABLES)}; all by default")
+    add("--size", type=parse_size, default=2 * 10**9, help="of the main files (2 GB)")
+    add("--runs", type=int, default=5, help="of each command; the median counts")
+    add("--quick", action="store_true", help="small inputs and one run, to try it out")
+    for option in "--peer", "--fillit-peer":
+        add(option, type=peer, action="append", default=[], metavar="NAME=COMMAND")
+    add("--chart", type=Path, metavar="FILE", help="draw the speed table as SVG")
+    options = parser.parse_args()
+    if unknown := set(options.tables) - set(TABLES):
+        parser.error(f"no such table: {', '.join(unknown)}")
+    if options.quick:
+        options.size, options.runs = 10**8, 1
+    for name in options.tables or TABLES:
+        print(f"\n## {name}\n", flush=True)
+        with tempfile.TemporaryDirectory(prefix="tetrisbatch-bench-") as folder:
+            TABLES[name](Bench(options, Path(folder)))
+
+
+if __name__ == "__main__":
+    main()
