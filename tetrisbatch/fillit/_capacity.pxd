@@ -2,7 +2,7 @@ cimport cython
 
 from tetrisbatch.fillit._cells cimport Cells
 from tetrisbatch.fillit._memo cimport Memo
-from tetrisbatch.fillit._stock cimport Kinds, Stock
+from tetrisbatch.fillit._stock cimport Stock
 
 cpdef enum:  # what a search answers
     NO
@@ -22,7 +22,7 @@ cdef class Capacity:
     cdef Stock stock
     cdef Budget budget
     cdef Memo memo
-    cdef Kinds kinds
     cdef int scan
 
+    cdef bint is_telling(self) noexcept
     cdef int holds(self, int pieces, Cells free, Cells uncovered) except -1

@@ -10,7 +10,9 @@ from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.tetrisbatch.fillit._capacity import NO, OUT_OF_STEPS, YES
 from cython.cimports.tetrisbatch.fillit._cells import Cells, count_cells, only, without
 from cython.cimports.tetrisbatch.fillit._memo import EntryPointer, Memo
-from cython.cimports.tetrisbatch.fillit._stock import MOST_MOVES, Move, Stock
+from cython.cimports.tetrisbatch.fillit._stock import KINDS, MOST_MOVES, Kinds, Move, Stock
+
+LEAST_OF_EVEN_SHARE = cython.declare(cython.double, 0.6)
 
 
 class Budget:
@@ -25,12 +27,23 @@ class Budget:
 
 
 class Capacity:
-    """Set `kinds` and `scan` before asking."""
+    """Draws on the kinds that remain in the stock, and takes cells in the order of `scan`."""
 
     def __init__(self, stock: Stock, budget: Budget) -> None:
         self.stock = stock
         self.budget = budget
         self.memo = Memo()
+
+    def is_telling(self) -> cython.bint:
+        """Is the question worth asking? An endless supply of a scarce kind helps too much."""
+        kinds: cython.int = 0
+        fewest: cython.int = self.stock.pieces
+        n: cython.int
+        for n in range(KINDS):
+            if self.stock.kinds[n].count:
+                kinds += 1
+                fewest = min(fewest, self.stock.kinds[n].count)
+        return kinds > 1 and fewest * kinds >= LEAST_OF_EVEN_SHARE * self.stock.pieces
 
     def holds(self, pieces: cython.int, free: Cells, uncovered: Cells) -> cython.int:
         """`uncovered` is the free cells and the gaps that this search has left."""
@@ -38,16 +51,17 @@ class Capacity:
             return YES
         if not self.budget.spend():
             return OUT_OF_STEPS
-        free = self.stock.coverable(self.kinds, free)
+        kinds: Kinds = self.stock.remaining
+        free = self.stock.coverable(free)
         spare: cython.int = count_cells(free) - 4 * pieces
         if spare < 0:  # each piece needs four cells that some piece can reach
             return NO
-        self.memo.expect(free, self.kinds)
+        self.memo.expect(free, kinds)
         cell: cython.int = self.stock.first_cell(free, self.scan)
         moves = cython.declare(Move[MOST_MOVES])
         gaps: Cells = without(uncovered, free)
-        count: cython.int = self.stock.list_moves(self.kinds, cell, free, gaps, moves)
-        known: EntryPointer = self.memo.find(free, self.kinds)
+        count: cython.int = self.stock.list_moves(cell, free, gaps, moves)
+        known: EntryPointer = self.memo.find(free, kinds)
         if pieces >= known.too_many:
             return NO
         if pieces <= known.fit:
@@ -63,5 +77,5 @@ class Capacity:
         if answer == NO and spare:
             answer = self.holds(pieces, without(free, only(cell)), uncovered)
         if answer != OUT_OF_STEPS:
-            self.memo.record(free, self.kinds, pieces, answer == YES)
+            self.memo.record(free, kinds, pieces, answer == YES)
         return answer

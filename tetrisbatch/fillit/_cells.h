@@ -70,5 +70,7 @@ INLINE Cells pushed(const Canvas *canvas, int x, int y) {
     return (Cells){a.top << x, a.bottom << x};
 }
 
+INLINE int shows(const Canvas *canvas, int cell) { return canvas->rows[16 + (cell >> 4)] >> (cell & 15) & 1; }
+
 static const Canvas CORNER = {.rows[16] = 1};
 INLINE Cells only(int cell) { return pushed(&CORNER, cell & 15, cell >> 4); }

@@ -29,6 +29,7 @@ cdef extern from "_cells.h" nogil:
         pass
 
     void draw(Canvas* canvas, Cells cells)
+    bint shows(const Canvas* canvas, int cell)  # the cell may lie above the top
     Cells pulled(const Canvas* canvas, int x, int y)  # moved left and up
     Cells pushed(const Canvas* canvas, int x, int y)  # moved right and down
 

@@ -8,7 +8,7 @@ from tetrisbatch.fillit._stock cimport Move, Stock
 ctypedef struct State:
     Cells free
     Cells may_be_gap
-    Cells tightest  # the cells that have the fewest ways to be decided
+    Cells choices  # the cells of which one is decided next
     Move move  # what led here
     int spare  # free cells that will stay empty
     int gap_x, gap_y  # the sums of their coordinates, modulo 4

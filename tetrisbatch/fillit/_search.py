@@ -26,6 +26,7 @@ from cython.cimports.tetrisbatch.fillit._stock import (
     KINDS,
     MOST_MOVES,
     Coverage,
+    CoveragePointer,
     KindPointer,
     Move,
     Stock,
@@ -72,10 +73,9 @@ class Search:
         self.stock.add(kind, 1)
         self.stock.kinds[kind].allowed = without(self.stock.kinds[kind].allowed, only(place))
 
-    def is_roomy(self) -> bool:
-        """Are there many cells to spare, and few kinds?"""
+    def spare_cells_per_kind(self) -> float:
         spare = count_cells(self.free) - 4 * self.stock.pieces
-        return 2 * spare >= 5 * int(self.stock.remaining).bit_count()
+        return float(spare) / int(self.stock.remaining).bit_count()
 
     def attempt(self, scan: cython.int, sweep: cython.bint, steps: int) -> bool | None:
         """Tell whether the rest fits, or None if the steps run out first.
@@ -86,7 +86,6 @@ class Search:
         """
         self.scan = self.capacity.scan = scan
         self.sweep = sweep
-        self.capacity.kinds = self.stock.remaining
         self.budget.steps = steps
         self.progress = 0
         self.packing = []
@@ -121,7 +120,11 @@ class Search:
     def _survey(self, state: StatePointer) -> cython.bint:
         """Draw the quick conclusions about a new state. False if it is hopeless."""
         coverage = cython.declare(Coverage)
-        if not self.stock.count_coverage(state.free, cython.address(coverage)):
+        if self.sweep:
+            coverage.over[0] = self.stock.coverable(state.free)
+        else:
+            self.stock.count_coverage(state.free, cython.address(coverage))
+        if not self.stock.all_fit:  # free cells only get fewer, so that piece never will
             return False
         # A cell that no remaining piece can cover is a gap, and only `spare` cells can be.
         lost: Cells = without(state.free, coverage.over[0])
@@ -143,27 +146,20 @@ class Search:
         else:
             state.may_be_gap = state.free
 
-        state.tightest = state.free
-        ways: cython.int
-        for ways in range(3, 0, -1):
-            looser: Cells = either(
-                coverage.over[ways], both(coverage.over[ways - 1], state.may_be_gap)
-            )
-            if any_cell(without(state.free, looser)):
-                state.tightest = without(state.free, looser)
+        state.choices = state.free if self.sweep else _tightest(state, cython.address(coverage))
         self.dead_ends.expect(state.free, self.stock.code)
         return True
 
     def _branch(self, state: StatePointer, uncovered: Cells, children: StatePointer) -> cython.int:
         """List the hopeful states that deciding one cell leads to, best first; count them."""
         stock: Stock = self.stock
-        cell: cython.int = stock.first_cell(state.free if self.sweep else state.tightest, self.scan)
+        cell: cython.int = stock.first_cell(state.choices, self.scan)
         moves = cython.declare(Move[MOST_MOVES])
         gaps: Cells = without(uncovered, state.free)
         count: cython.int = 0
         child = cython.declare(State)
         n: cython.int
-        for n in range(stock.list_moves(stock.remaining, cell, state.free, gaps, moves)):
+        for n in range(stock.list_moves(cell, state.free, gaps, moves)):
             self.budget.spend()
             child = state[0]
             child.move = moves[n]
@@ -195,7 +191,7 @@ class Search:
         answer: cython.int = YES
         if stock.pieces >= self.dead_ends.find(state.free, stock.code).too_many:
             answer = NO
-        elif self.sweep:
+        elif self.sweep and self.capacity.is_telling():
             answer = self.capacity.holds(stock.pieces, state.free, state.free)
         if answer != YES:
             self.progress += share if answer == NO else 0
@@ -233,6 +229,19 @@ def _leave_gap(state: StatePointer, cell: cython.int) -> cython.void:
     state.spare -= 1
     state.gap_x -= cell & 15
     state.gap_y -= cell >> 4
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _tightest(state: StatePointer, coverage: CoveragePointer) -> Cells:
+    """The cells with the fewest ways to be decided, counting a gap as one; all, if none has few."""
+    ways: cython.int
+    for ways in range(1, 4):
+        looser: Cells = either(coverage.over[ways], both(coverage.over[ways - 1], state.may_be_gap))
+        if any_cell(without(state.free, looser)):
+            return without(state.free, looser)
+    return state.free
 
 
 @cython.cfunc

@@ -41,6 +41,7 @@ cdef class Stock:
     cdef Kind kinds[KINDS]
     cdef Kinds remaining
     cdef int pieces
+    cdef bint all_fit
     cdef uint64_t code
     cdef Cells square
     cdef Canvas scratch, row, column
@@ -48,9 +49,7 @@ cdef class Stock:
     cdef void add(self, int kind, int count) noexcept
     cdef Cells cells_of(self, Move move) noexcept
     cdef Cells places(self, int kind, Cells free) noexcept
-    cdef Cells coverable(self, Kinds kinds, Cells free) noexcept
-    cdef bint count_coverage(self, Cells free, CoveragePointer coverage) noexcept
+    cdef Cells coverable(self, Cells free) noexcept
+    cdef void count_coverage(self, Cells free, CoveragePointer coverage) noexcept
     cdef int first_cell(self, Cells cells, int scan) noexcept
-    cdef int list_moves(
-        self, Kinds kinds, int cell, Cells free, Cells gaps, MovePointer moves
-    ) noexcept
+    cdef int list_moves(self, int cell, Cells free, Cells gaps, MovePointer moves) noexcept

@@ -21,6 +21,7 @@ from cython.cimports.tetrisbatch.fillit._cells import (
     only,
     pulled,
     pushed,
+    shows,
     without,
 )
 from cython.cimports.tetrisbatch.fillit._stock import (
@@ -37,7 +38,10 @@ from cython.cimports.tetrisbatch.fillit._stock import (
 
 
 class Stock:
-    """`code` is the counts as one mixed-radix number: equal codes mean equal stocks."""
+    """`code` is the counts as one mixed-radix number: equal codes mean equal stocks.
+
+    After `coverable` or `count_coverage`, `all_fit` tells whether every remaining kind had a place.
+    """
 
     def __init__(self, counts: dict[tuple[tuple[int, int], ...], int], side: cython.int) -> None:
         self.square = _rectangle(side, side)
@@ -74,9 +78,10 @@ class Stock:
         draw(cython.address(self.scratch), free)
         return _places(self, self.kinds + kind)
 
-    def coverable(self, kinds: Kinds, free: Cells) -> Cells:
-        """The free cells that a piece of one of these kinds could cover."""
-        _draw_places(self, kinds, free)
+    def coverable(self, free: Cells) -> Cells:
+        """The free cells that some remaining piece could cover."""
+        kinds: Kinds = self.remaining
+        _draw_places(self, free)
         cells: Cells = NO_CELLS
         n: cython.int
         while kinds:
@@ -86,11 +91,10 @@ class Stock:
                 cells = either(cells, pushed(cython.address(kind.places), kind.x[n], kind.y[n]))
         return cells
 
-    def count_coverage(self, free: Cells, coverage: CoveragePointer) -> cython.bint:
-        """Count, up to four, the ways to cover each cell. False if some piece fits nowhere."""
+    def count_coverage(self, free: Cells, coverage: CoveragePointer) -> cython.void:
+        """Count, up to four, the ways to cover each cell."""
         kinds: Kinds = self.remaining
-        if not _draw_places(self, kinds, free):
-            return False
+        _draw_places(self, free)
         over = cython.declare(Cells[4])
         n: cython.int
         ways: cython.int
@@ -106,7 +110,6 @@ class Stock:
                 over[0] = either(over[0], cells)
         for ways in range(4):
             coverage.over[ways] = over[ways]
-        return True
 
     def first_cell(self, cells: Cells, scan: cython.int) -> cython.int:
         """The first of these cells that the scan comes to."""
@@ -120,7 +123,7 @@ class Stock:
         return highest_cell(cells) if scan & FROM_RIGHT else lowest_cell(cells)
 
     def list_moves(
-        self, kinds: Kinds, cell: cython.int, free: Cells, gaps: Cells, moves: MovePointer
+        self, cell: cython.int, free: Cells, gaps: Cells, moves: MovePointer
     ) -> cython.int:
         """List the placements that cover the cell, and return their number.
 
@@ -129,25 +132,26 @@ class Stock:
         of those gaps was covered instead, and that branch has already failed, provided that the
         caller leaves a cell empty only after trying every way to cover it.
         """
+        kinds: Kinds = self.remaining
+        _draw_places(self, free)
         count: cython.int = 0
         n: cython.int
         while kinds:
-            move: Move = Move(lowest_bit(kinds), 0)
+            index: cython.int = lowest_bit(kinds)
             kinds &= kinds - 1
-            kind: KindPointer = self.kinds + move.kind
-            for n in range(4):
-                move.place = cell - 16 * kind.y[n] - kind.x[n]
-                if move.place < 0 or any_cell(without(self.cells_of(move), free)):
-                    continue
-                if not any_cell(both(only(move.place), kind.allowed)):
-                    continue
-                if any_cell(gaps):
-                    room: Cells = either(gaps, self.cells_of(move))
-                    if any_cell(without(self.places(move.kind, room), only(move.place))):
-                        continue
-                moves[count] = move
-                count += 1
-        return count
+            kind: KindPointer = self.kinds + index
+            for n in range(4):  # always written and seldom kept, which saves a branch
+                moves[count] = Move(index, cell - 16 * kind.y[n] - kind.x[n])
+                count += shows(cython.address(kind.places), moves[count].place)
+        if not any_cell(gaps):
+            return count
+        kept: cython.int = 0
+        for n in range(count):
+            move: Move = moves[n]
+            places: Cells = self.places(move.kind, either(gaps, self.cells_of(move)))
+            moves[kept] = move
+            kept += not any_cell(without(places, only(move.place)))
+        return kept
 
 
 @cython.cfunc
@@ -177,8 +181,9 @@ def _places(stock: Stock, kind: KindPointer) -> Cells:
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _draw_places(stock: Stock, kinds: Kinds, free: Cells) -> cython.bint:
-    """Draw each kind's places on its canvas, and tell whether they all have one."""
+def _draw_places(stock: Stock, free: Cells) -> cython.void:
+    """Draw each remaining kind's places on its canvas, and set `all_fit`."""
+    kinds: Kinds = stock.remaining
     draw(cython.address(stock.scratch), free)
     all_fit: cython.bint = True
     while kinds:
@@ -187,4 +192,4 @@ def _draw_places(stock: Stock, kinds: Kinds, free: Cells) -> cython.bint:
         places: Cells = _places(stock, kind)
         draw(cython.address(kind.places), places)
         all_fit &= any_cell(places)
-    return all_fit
+    stock.all_fit = all_fit
