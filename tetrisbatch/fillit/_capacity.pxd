@@ -1,8 +1,9 @@
 cimport cython
+from libc.stdint cimport uint64_t
 
 from tetrisbatch.fillit._cells cimport Cells
 from tetrisbatch.fillit._memo cimport Memo
-from tetrisbatch.fillit._stock cimport Stock
+from tetrisbatch.fillit._stock cimport Kinds, Stock
 
 cpdef enum:  # what a search answers
     NO
@@ -22,7 +23,9 @@ cdef class Capacity:
     cdef Stock stock
     cdef Budget budget
     cdef Memo memo
+    cdef Kinds plentiful
     cdef int scan
 
-    cdef bint is_telling(self) noexcept
-    cdef int holds(self, int pieces, Cells free, Cells uncovered) except -1
+    cdef void prepare(self, int scan) noexcept
+    cdef int ask(self, Cells free) except -1
+    cdef int _holds(self, int pieces, uint64_t key, Cells free, Cells uncovered) except -1

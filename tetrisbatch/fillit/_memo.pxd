@@ -3,6 +3,17 @@ from libc.stdint cimport uint64_t
 
 from tetrisbatch.fillit._cells cimport Cells
 
+cdef extern from *:
+    """
+    #include <sys/mman.h>
+    static inline void prefer_huge_pages(void *start, size_t size) {
+    #ifdef MADV_HUGEPAGE
+        madvise((void *)((size_t)start & ~(size_t)0xFFF), size, MADV_HUGEPAGE);
+    #endif
+    }
+    """
+    void prefer_huge_pages(void* start, size_t size)  # only a hint, and only on Linux
+
 ctypedef struct Entry:
     Cells free
     uint64_t key

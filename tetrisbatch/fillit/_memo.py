@@ -10,7 +10,7 @@ from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.libc.stdlib import calloc
 from cython.cimports.libc.stdlib import free as release
 from cython.cimports.tetrisbatch.fillit._cells import Cells, hash_cells, prefetch, same
-from cython.cimports.tetrisbatch.fillit._memo import Entry, EntryPointer
+from cython.cimports.tetrisbatch.fillit._memo import Entry, EntryPointer, prefer_huge_pages
 
 # It starts small because clearing a large table takes longer than most puzzles do.
 FIRST_SIZE = cython.declare(cython.size_t, 1 << 8)
@@ -73,6 +73,8 @@ def _grow(memo: Memo) -> cython.void:
         memo.stored = 0
         return
     memo.entries, memo.size = new, 4 * old_size
+    if memo.size >= LAST_SIZE // 4:  # or finding an entry's page costs more than reading it
+        prefer_huge_pages(new, memo.size * cython.sizeof(Entry))
     n: cython.size_t
     for n in range(old_size):
         if old[n].too_many:

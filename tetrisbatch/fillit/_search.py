@@ -84,7 +84,8 @@ class Search:
         the scan only breaks ties. After True, `packing` holds each piece's (kind, place). After
         None, `progress` estimates the part of the search that is done, from 0 to 1.
         """
-        self.scan = self.capacity.scan = scan
+        self.scan = scan
+        self.capacity.prepare(scan)
         self.sweep = sweep
         self.budget.steps = steps
         self.progress = 0
@@ -191,8 +192,8 @@ class Search:
         answer: cython.int = YES
         if stock.pieces >= self.dead_ends.find(state.free, stock.code).too_many:
             answer = NO
-        elif self.sweep and self.capacity.is_telling():
-            answer = self.capacity.holds(stock.pieces, state.free, state.free)
+        elif self.sweep:
+            answer = self.capacity.ask(state.free)
         if answer != YES:
             self.progress += share if answer == NO else 0
             return answer
