@@ -3,7 +3,7 @@ BIN := .venv/bin
 COMPILED := $(shell grep -o 'tetrisbatch/[a-z_/]*\.py' pyproject.toml) \
 	$(wildcard tetrisbatch/*/*.pxd tetrisbatch/*/*.h)
 
-.PHONY: all run test lint bench clean
+.PHONY: all run test lint sanitize bench clean
 
 all: tetris fillit
 
@@ -17,6 +17,16 @@ lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# The engine indexes raw memory, so run its fuzz tests on a checked build (Linux and GCC).
+SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
+sanitize: .venv/dev
+	rm -rf build/sanitize && mkdir -p build/sanitize
+	tar c --exclude '*.so' pyproject.toml README.md tetrisbatch tests | tar x -C build/sanitize
+	cd build/sanitize && CFLAGS='-fwrapv $(SANITIZE)' LDFLAGS='$(SANITIZE)' \
+		../../$(BIN)/python -c 'import setuptools; setuptools.setup()' --quiet build_ext --inplace
+	cd build/sanitize && LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) PYTHONMALLOC=malloc \
+		ASAN_OPTIONS=detect_leaks=0 ../../$(BIN)/python -m pytest --capture=no --timeout=900 tests/engine
 
 bench: all .venv/dev
 	$(BIN)/python -m tests.bench $(ARGS)
@@ -42,6 +52,7 @@ $(BIN)/pip:
 		{ echo "Python's C headers are needed: apt install python3-dev" >&2; exit 1; }
 	@echo "Compiling tetrisbatch into .venv ..." >&2
 	@$(BIN)/pip install --quiet --disable-pip-version-check --editable . >&2
+	@$(BIN)/python -m compileall -q tetrisbatch
 	@touch $@
 
 # The extras are installed by name, as asking pip for ".[dev]" would compile everything again.

@@ -1,4 +1,4 @@
-from tetrisbatch._cli.app import main
+from tetrisbatch._cli.main import tetrisbatch
 
 if __name__ == "__main__":
-    main()
+    tetrisbatch()

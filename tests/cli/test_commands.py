@@ -28,6 +28,14 @@ def test_nonsense_arguments_are_refused_before_iterating(options):
         heights("missing", **options)
 
 
+@pytest.mark.parametrize(
+    "options", [["-w", "0"], ["--workers", "1025"], ["-w"], ["-w", "-"], ["-x"]]
+)
+def test_a_plain_run_leaves_wrong_usage_to_typer(options):
+    done = tetrisbatch("run", "-", *options)
+    assert done.returncode == 2 and "Error:" in done.stderr
+
+
 def test_the_tetris_script_takes_no_arguments():
     done = execute(script("tetris"), "games.txt")
     assert (done.returncode, done.stdout) == (2, "") and done.stderr.startswith("usage: tetris")
@@ -110,12 +118,13 @@ def test_progress_in_a_log_is_plain_lines(games):
     assert log.startswith("100% ") and log.endswith("B/s]\n") and "\r" not in log
 
 
-def test_the_tetris_script_imports_nothing_slow():
+def test_a_plain_run_imports_nothing_slow():
     program = """
 import sys
 before = set(sys.modules)
-from tetrisbatch._cli import tetris_script
-tetris_script._run()
+from tetrisbatch._cli import main
+main._tetris([])
+main._tetrisbatch(["run", "-", "--workers", "8"])
 print(*set(sys.modules) - before)
 """
     imported = set(execute(sys.executable, "-c", program, stdin="Q0\n").stdout.split())

@@ -117,7 +117,7 @@ def test_deep_digging_is_the_same_in_both_wells(seed):
     engines = scalar(), spilling()
     for pattern in patterns:
         for engine in engines:
-            engine.feed(pattern.encode() + b" " * 64)
+            engine.feed(pattern.encode())
         assert engines[0].snapshot(40) == engines[1].snapshot(40)
 
 
@@ -126,7 +126,7 @@ def test_wells_of_every_page_size_agree():
         rng = random.Random(seed)
         stretches = [workload("played", 300, seed), workload("tower", 900, seed)]
         stretches += [(pattern + "\n").encode() * rng.choice([1, 2, 30]) for pattern in PATTERNS]
-        game = b"".join(rng.choices(stretches, k=40)).replace(b"\n", b",") + b" " * 64
+        game = b"".join(rng.choices(stretches, k=40)).replace(b"\n", b",")
         flat = scalar()
         tall = Engine(STANDARD, flat_rows=1, page_bits=3 + seed % 6, resident_pages=2)
         flat.feed(game)
@@ -140,7 +140,7 @@ def test_a_game_digs_all_the_way_back_down():
 
 def test_a_snapshot_shows_the_unfinished_game():
     for engine in scalar(), spilling():
-        engine.feed(b"I0,I4,Q8,L0,Q0" + b" " * 64)
+        engine.feed(b"I0,I4,Q8,L0,Q0")
         assert engine.snapshot(4) == (5, 1, [0b11, 0b11, 0b1, 0b1])
 
 

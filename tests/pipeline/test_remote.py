@@ -111,8 +111,6 @@ def test_s3(games):
     ],
 )
 def test_a_missing_extra_says_what_to_install(module, argument, extra):
-    program = (
-        f"import sys; sys.modules[{module!r}] = None; import tetrisbatch._cli.app as a; a.main()"
-    )
+    program = f"import sys; sys.modules[{module!r}] = None; from tetrisbatch._cli import main; main.tetrisbatch()"
     done = execute(sys.executable, "-c", program, "run", argument)
     assert done.returncode == 1 and f'pip install ".[{extra}]"' in done.stderr

@@ -58,7 +58,3 @@ _add("show", show.command)
 _add("check", check.command)
 _add("fillit", fillit.command)
 _add("goban", goban.command, ignore_unknown_options=True)  # so that -1 can be a coordinate
-
-
-def main() -> NoReturn:
-    run_and_exit(lambda: app(prog_name="tetrisbatch"))

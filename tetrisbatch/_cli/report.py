@@ -7,6 +7,7 @@ import os
 from tetrisbatch._cli.exits import FAILED, complain, describe
 from tetrisbatch._cli.progress import Progress
 from tetrisbatch._pipeline.output import Output
+from tetrisbatch._pipeline.sources import STANDARD_INPUT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 def write_heights(batch: Batch, path: str, show_progress: bool | None) -> int:
     """Return the exit status."""
+    if show_progress is None and STANDARD_INPUT in batch.locations and os.isatty(0):
+        show_progress = False  # someone is typing
     heights = batch.run()
     try:
         with Output(path) as output, Progress(show_progress) as progress:

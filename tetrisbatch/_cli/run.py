@@ -1,7 +1,5 @@
 """`tetrisbatch run`."""
 
-import os
-import stat
 from contextlib import ExitStack
 from enum import StrEnum
 from typing import Annotated
@@ -9,7 +7,6 @@ from typing import Annotated
 import typer
 
 from tetrisbatch._cli.options import OutputFile, RulesFile, ShowProgress, Workers, parse_size
-from tetrisbatch._errors import InputError
 from tetrisbatch._rules.rules import Rules
 
 
@@ -60,11 +57,10 @@ def command(
     from tetrisbatch._cli.report import write_heights
     from tetrisbatch._pipeline.batch import Batch
     from tetrisbatch._pipeline.cores import usable_cores
+    from tetrisbatch._pipeline.output import refuse_overwriting
 
     locations = files or ["-"]
-    _refuse_overwriting(output, [*locations, str(rules)] if rules else locations)
-    if progress is None and "-" in locations and os.isatty(0):
-        progress = False  # someone is typing
+    refuse_overwriting(output, [*locations, str(rules)] if rules else locations)
     game_rules = Rules.load(rules) if rules else Rules()
     with ExitStack() as stack:
         cluster = None
@@ -83,13 +79,3 @@ def command(
             cluster=cluster,
         )
         return write_heights(batch, output, progress)
-
-
-def _refuse_overwriting(output: str, inputs: list[str]) -> None:
-    from tetrisbatch._pipeline.inputs import local_status
-
-    target = None if output == "-" else local_status(output)
-    if target and stat.S_ISREG(target.st_mode):
-        for status in filter(None, map(local_status, inputs)):
-            if os.path.samestat(status, target):
-                raise InputError("the output would replace an input", output)

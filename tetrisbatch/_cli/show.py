@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tetrisbatch._cli.options import RulesFile
-from tetrisbatch._cli.run import _refuse_overwriting
+from tetrisbatch._pipeline.output import refuse_overwriting
 from tetrisbatch._errors import InputError, without_secrets
 from tetrisbatch._rules.rules import Rules
 
@@ -41,7 +41,7 @@ def command(
     from tetrisbatch._show.text import Screen, text_lines
 
     if svg is not None:
-        _refuse_overwriting(svg, ([game] if line else []) + ([str(rules)] if rules else []))
+        refuse_overwriting(svg, ([game] if line else []) + ([str(rules)] if rules else []))
     game_rules = Rules.load(rules) if rules else Rules()
     with Output("-" if svg is None else svg) as output:
         if line:

@@ -91,8 +91,9 @@ class ScalarEngine:
     def snapshot(self, count: int) -> tuple[int, int, list[int]]:
         """The unfinished game's height, its rows cleared, and its top rows, highest first.
 
-        The last LOOKAHEAD bytes fed may not be played yet: feed that many spaces first.
+        This ends the last word fed, so call it between moves.
         """
+        self.feed(b" " * LOOKAHEAD)
         if self.tall is not None:
             return self.tall.height, self.tall.cleared, self.tall.top_rows(count)
         height: Index = self.flat.height

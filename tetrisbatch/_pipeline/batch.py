@@ -47,7 +47,7 @@ class Batch:
         skip_lines: int = 0,
         cluster: Cluster | None = None,
     ) -> None:
-        self._locations = locations
+        self.locations = locations
         self._rules = rules
         self._keep_going = keep_going
         self._game = (rules, keep_going, skip_blank)
@@ -94,7 +94,7 @@ class Batch:
     def _start_all(self, slots: Slots | None) -> Generator[Callable[[], Placed] | None, None, None]:
         engine = borrow_engine(self._game)  # for the bytes that must be played here
         try:
-            for index, location in enumerate(self._locations):
+            for index, location in enumerate(self.locations):
                 if self._sizes[index] is None:
                     yield None  # opening a named pipe waits for its writer
                 source = Input(location, self._skip_lines)

@@ -7,10 +7,20 @@ import os
 import select
 import stat
 
-from tetrisbatch._errors import without_secrets
+from tetrisbatch._errors import InputError, without_secrets
 from tetrisbatch._pipeline.compression import compressor_for
+from tetrisbatch._pipeline.inputs import local_status
 
 STANDARD_OUTPUT = "-"
+
+
+def refuse_overwriting(output: str, inputs: list[str]) -> None:
+    """Raises InputError if the output is one of the inputs, under any name."""
+    target = None if output == STANDARD_OUTPUT else local_status(output)
+    if target and stat.S_ISREG(target.st_mode):
+        for status in filter(None, map(local_status, inputs)):
+            if os.path.samestat(status, target):
+                raise InputError("the output would replace an input", output)
 
 
 class Output:

@@ -16,7 +16,6 @@ ROWS_SHOWN = 24
 # Only `Board` knows which piece a cell came from, and its time grows with moves times height.
 LONGEST_BOARD_GAME = 8192  # bytes
 ANY_PIECE = "#"
-_ENGINE_LOOKAHEAD = 64
 
 
 @dataclass(frozen=True)
@@ -109,13 +108,17 @@ def _panel(title: str, rows: list[str], landed: list[Cell], footer: str) -> Pane
 
 def _from_engine(line: Iterable[bytes], rules: Rules) -> Picture:
     engine = new_engine(rules)
-    # A line end would make the engine forget the game, so spaces push the last moves through.
-    for piece in chain(line, [b" " * 2 * _ENGINE_LOOKAHEAD]):
-        engine.feed(piece)
+
+    def check_moves() -> None:
         *_, faults = engine.take()
         for _, column, excerpt in faults:
             raise InputError(explain(excerpt, rules), column=column)
+
+    for piece in line:
+        engine.feed(piece)
+        check_moves()
     height, cleared, masks = engine.snapshot(ROWS_SHOWN)
+    check_moves()
     rows = [
         "".join(ANY_PIECE if mask >> x & 1 else EMPTY for x in range(rules.width)) for mask in masks
     ]
