@@ -87,8 +87,9 @@ def test_a_named_pipe_on_workers(games, tmp_path, monkeypatch, has_memfd):
     if not has_memfd:
         monkeypatch.delattr(os, "memfd_create", raising=False)
     os.mkfifo(pipe := tmp_path / "pipe")
-    threading.Thread(target=pipe.write_bytes, args=[games.text]).start()
-    assert list(heights(pipe, workers=2, chunk_size=512)) == numbers(games.output)
+    # The writer is still open when the workers are forked, and they must not keep it so.
+    threading.Thread(target=pipe.write_bytes, args=[games.text * 90], daemon=True).start()
+    assert list(heights(pipe, workers=2, chunk_size=4096)) == numbers(games.output) * 90
 
 
 def test_custom_rules_reach_the_workers(tmp_path):

@@ -111,6 +111,7 @@ def test_s3(games):
     ],
 )
 def test_a_missing_extra_says_what_to_install(module, argument, extra):
-    program = f"import sys; sys.modules[{module!r}] = None; from tetrisbatch._cli import main; main.tetrisbatch()"
+    hide = f"import sys; sys.modules[{module!r}] = None"
+    program = f"{hide}; from tetrisbatch._cli import main; main.tetrisbatch()"
     done = execute(sys.executable, "-c", program, "run", argument)
     assert done.returncode == 1 and f'pip install ".[{extra}]"' in done.stderr

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tetrisbatch._cli.options import RulesFile
-from tetrisbatch._pipeline.output import refuse_overwriting
 from tetrisbatch._errors import InputError, without_secrets
+from tetrisbatch._pipeline.output import refuse_overwriting
 from tetrisbatch._rules.rules import Rules
 
 if TYPE_CHECKING:

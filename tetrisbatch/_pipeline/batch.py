@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 LOCAL_CHUNK = 1 << 23
 CLUSTER_CHUNK = 1 << 25  # also the most that is used, since a chunk's heights are held in memory
+STREAM_WINDOW = 48  # each task holds a slot, and one stream cannot feed more workers than this
 ERRORS_KEPT = 5
 
 
@@ -59,6 +60,7 @@ class Batch:
         self._chunk_size = min(chunk_size or usual_chunk, CLUSTER_CHUNK)
         self._sizes = [_stored_size(location) for location in locations]
         self._bytes_split = 0
+        self._streaming = False
         self.bytes_done = 0
         self.bad_lines = 0
         self.errors: list[InputError] = []
@@ -100,7 +102,9 @@ class Batch:
                 source = Input(location, self._skip_lines)
                 try:
                     self._sizes[index] = source.size
-                    for part in source.parts(self._chunk_size, slots):
+                    parts = source.parts(self._chunk_size, slots)
+                    self._streaming = source.file is None
+                    for part in parts:
                         self._bytes_split += len(part)
                         if isinstance(part, Range):
                             engine.finish()  # so that it expects no LF after its last CR
@@ -113,6 +117,8 @@ class Batch:
                     engine.finish()
                     yield _placed(source, _kept(engine.take()))
                     engine.reset()
+                    if self._streaming:
+                        yield None  # so that every slot is free for the next stream
                 finally:
                     source.close()
         finally:
@@ -130,7 +136,8 @@ class Batch:
         return self._pool.submit(play_range, *task) if self._pool else _kept(play_range(*task))
 
     def _window(self) -> int:
-        return max(runner.window() if runner else 1 for runner in (self._pool, self._cluster))
+        window = max(runner.window() if runner else 1 for runner in (self._pool, self._cluster))
+        return min(window, STREAM_WINDOW) if self._streaming else window
 
     def _known_bytes(self) -> int:
         return sum(filter(None, self._sizes))

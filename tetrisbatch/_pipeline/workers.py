@@ -6,6 +6,7 @@ a pickle. The descriptor of a LocalFile among a call's arguments travels with it
 """
 
 import multiprocessing
+import os
 import pickle
 import select
 import signal
@@ -77,10 +78,8 @@ class Pool:
         ours.setblocking(True)  # whatever default timeout the program has set
         method = multiprocessing.get_start_method(allow_none=True)
         method = method or multiprocessing.get_all_start_methods()[0]
-        # A forked child holds copies of our ends, which would hide our death from the workers.
-        inherited = [ours, *(worker.socket for worker in self._workers)] if method == "fork" else []
         context: Any = multiprocessing.get_context(method)
-        process = context.Process(target=_serve, args=(theirs, inherited), daemon=True)
+        process = context.Process(target=_serve, args=(theirs, method == "fork"), daemon=True)
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)  # until it has its own
         try:
             process.start()
@@ -125,12 +124,12 @@ class _Worker:
         self.results: deque[bytearray] = deque()
 
 
-def _serve(parent: socket.socket, inherited: list[socket.socket]) -> None:
+def _serve(parent: socket.socket, forked: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which stops us
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
-    for connection in inherited:
-        connection.close()
+    if forked:
+        _let_go_of_inherited(keep=parent.fileno())
     parent.setblocking(True)
     parent.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 21)  # room to hand in and go on
     with suppress(EOFError, ConnectionError):
@@ -147,6 +146,17 @@ def _serve(parent: socket.socket, inherited: list[socket.socket]) -> None:
             for file in files:
                 file.close()
             parent.sendall(reply)
+
+
+def _let_go_of_inherited(keep: int) -> None:
+    """While we hold a copy of the parent's end of a pipe or socket, no one sees that end close.
+
+    The numbers stay taken, since inherited objects may still close them.
+    """
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for descriptor in map(int, os.listdir("/dev/fd")):
+        if descriptor > 2 and descriptor not in (keep, nothing):
+            os.dup2(nothing, descriptor)
 
 
 def _frame(value: object) -> bytes:
