@@ -18,6 +18,7 @@ from tests.fillit.puzzles import (
     random_shapes,
 )
 from tetrisbatch.fillit import _square, solve
+from tetrisbatch.fillit._colouring import colour_runs_out
 from tetrisbatch.fillit._race import SCANS
 from tetrisbatch.fillit._reader import read_strict
 from tetrisbatch.fillit._search import Search
@@ -126,6 +127,16 @@ def test_an_integer_program_finds_no_smaller_square(kinds):
 )
 def test_sides_that_counting_gives(shape, count, side):
     assert answer([shape] * count)[0] == side
+
+
+@pytest.mark.parametrize(
+    ("shapes", "most"),
+    [([".##/##.", "#./##/.#", "##/##"], 25), (["####"], 22), (["#/#/#/#"], 22)],
+)
+def test_colouring_refutes_one_piece_too_many_and_no_fewer(shapes, most):
+    for count in (most, most + 1):
+        search = new_search((shapes * count)[:count], 11)
+        assert colour_runs_out(search.free_cells(), search.remaining()) == (count > most)
 
 
 @pytest.mark.parametrize("side", [13, 16])

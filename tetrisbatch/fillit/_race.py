@@ -5,6 +5,7 @@ and which side is quick is hard to foresee. So each scan gets a few steps, those
 get many more, and the allowance grows. The memo keeps what an unfinished attempt has proved.
 """
 
+from tetrisbatch.fillit._colouring import colour_runs_out
 from tetrisbatch.fillit._search import Search
 
 SCANS = range(8)  # from each corner, by rows or by columns
@@ -14,16 +15,20 @@ HEAT_STEPS = 100
 GROWTH = 3
 PRIZES = (32, 16)  # for the leaders of a heat, as multiples of its steps
 ROOMY = 2  # spare cells for each kind
-HANDICAP = 8
+HANDICAP = 8  # the way that is less likely to win gets so many times fewer steps
 
 
 def rest_fits(search: Search) -> bool:
-    answer = search.attempt(FIRST_SCAN, False, FIRST_STEPS)
+    if (answer := search.attempt(FIRST_SCAN, False, FIRST_STEPS)) is not None:
+        return answer
+    free, counts = search.free_cells(), search.remaining()
+    if colour_runs_out(free, counts):
+        return False
+    # With few kinds and room to spare, a sweep meets the same states again and again, and the memo
+    # pays. Otherwise it is usually quicker to go for the tightest cell.
+    sweep = len(free) - 4 * sum(counts.values()) >= ROOMY * len(counts)
     steps = HEAT_STEPS
     while answer is None:
-        # With few kinds and room to spare, a sweep meets the same states again and again, and the
-        # memo pays. Otherwise it is usually quicker to go for the tightest cell.
-        sweep = search.spare_cells_per_kind() >= ROOMY
         answer = _heat(search, sweep, steps)
         if answer is None:
             answer = _heat(search, not sweep, steps // HANDICAP)

@@ -19,6 +19,7 @@ ctypedef State* StatePointer
 
 @cython.final
 cdef class Search:
+    cdef list shapes
     cdef Stock stock
     cdef Memo dead_ends
     cdef Budget budget

@@ -41,6 +41,7 @@ class Search:
     """One square, on which pieces are put down one by one. Kinds are numbered as in `counts`."""
 
     def __init__(self, counts: dict[tuple[tuple[int, int], ...], int], side: int) -> None:
+        self.shapes = list(counts)
         self.stock = Stock(counts, side)
         self.free = self.stock.square
         self.dead_ends = Memo()
@@ -73,9 +74,12 @@ class Search:
         self.stock.add(kind, 1)
         self.stock.kinds[kind].allowed = without(self.stock.kinds[kind].allowed, only(place))
 
-    def spare_cells_per_kind(self) -> float:
-        spare = count_cells(self.free) - 4 * self.stock.pieces
-        return float(spare) / int(self.stock.remaining).bit_count()
+    def free_cells(self) -> list[tuple[int, int]]:
+        return [(n & 15, n >> 4) for n in range(256) if any_cell(both(self.free, only(n)))]
+
+    def remaining(self) -> dict[tuple[tuple[int, int], ...], int]:
+        counts = [self.stock.kinds[n].count for n in range(KINDS)]
+        return {shape: count for shape, count in zip(self.shapes, counts, strict=False) if count}
 
     def attempt(self, scan: cython.int, sweep: cython.bint, steps: int) -> bool | None:
         """Tell whether the rest fits, or None if the steps run out first.
