@@ -6,12 +6,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import chain
 from pathlib import Path
 
 from tests.commands import DATA, script
 from tests.fillit.puzzles import puzzle, random_shapes
 from tetrisbatch.fillit import solve
 
+FEW_SHAPES = (1, 2, 3, 5, 8)
 PEER_PIECES = (12, 16, 20, 22, 24, 25, 26)
 TIME_OUT = 2.0
 
@@ -26,16 +28,22 @@ def print_row(*cells):
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
+def median_and_worst(times):
+    return f"{statistics.median(times) * 1e3:.1f} / {max(times) * 1e3:.1f}" if times else ""
+
+
 def report_solving(quick):
-    print("| Shapes | Pieces | Puzzles | Median, ms | Worst, ms |")
-    print("| ---: " * 5 + "|")
-    groups = [(19, pieces, 100) for pieces in range(1, 27)]
-    groups += [(kinds, pieces, 30) for kinds in (1, 2, 3, 5, 8) for pieces in range(20, 27)]
-    for kinds, pieces, seeds in groups:
-        seeds = seeds // 10 if quick else seeds
-        times = [solving_seconds(puzzle(random_shapes(pieces, s, kinds))) for s in range(seeds)]
-        median, worst = statistics.median(times) * 1e3, max(times) * 1e3
-        print_row(kinds, pieces, seeds, f"{median:.2f}", f"{worst:.1f}")
+    print_row("Pieces: median / worst ms", "All", "19 shapes", *FEW_SHAPES)
+    print_row(*["---:"] * (3 + len(FEW_SHAPES)))
+    for pieces in range(1, 27):
+        groups = []
+        for kinds, seeds in ({19: 100} | dict.fromkeys(FEW_SHAPES, 30 * (pieces >= 20))).items():
+            seeds = range(seeds // 10 if quick else seeds)
+            groups.append([solving_seconds(puzzle(random_shapes(pieces, s, kinds))) for s in seeds])
+        print_row(pieces, *map(median_and_worst, [list(chain(*groups)), *groups]))
+    if not quick:
+        worst = solving_seconds((DATA / "fillit" / "worst.txt").read_text())
+        print(f"\n`data/fillit/worst.txt`: {worst:.1f} s")
 
 
 def run(command):

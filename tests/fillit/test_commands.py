@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -80,11 +81,10 @@ def test_strict_explains_on_a_terminal(tmp_path):
 
 
 def test_strict_imports_nothing_slow():
-    program = (
-        "import sys; before = set(sys.modules); import tetrisbatch._cli.fillit_script;"
-        "print(*set(sys.modules) - before)"
-    )
-    imported = set(execute(sys.executable, "-c", program).stdout.split())
+    # Without `site`, which may import some of them first.
+    program = "import sys, tetrisbatch._cli.fillit_script; print(*sys.modules)"
+    installed = Path(sys.modules["tetrisbatch"].__file__).parent.parent
+    imported = set(execute(sys.executable, "-S", "-c", program, cwd=installed).stdout.split())
     assert "tetrisbatch.fillit._search" in imported
     assert not imported & {"typer", "re", "typing", "dataclasses", "enum"}
 

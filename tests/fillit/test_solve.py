@@ -146,13 +146,13 @@ def test_the_search_reaches_the_far_corner_of_the_largest_squares(side):
         assert Search({((0, 0), (1, 0), (0, 1), (1, 1)): most}, side).attempt(*order, 10**6)
 
 
-@pytest.mark.parametrize("sample", sorted((DATA / "fillit").glob("*.txt")), ids=lambda p: p.stem)
+@pytest.mark.parametrize("sample", sorted((DATA / "fillit").glob("*.out")), ids=lambda p: p.stem)
 def test_samples(sample):
-    assert f"{solve(sample.read_text())}\n" == sample.with_suffix(".out").read_text()
+    assert f"{solve(sample.with_suffix('.txt').read_text())}\n" == sample.read_text()
 
 
 def test_a_signal_interrupts_one_long_compiled_search():
-    """No puzzle is slow enough, so this asks for 60 L and T pieces in the largest square."""
+    """60 pieces in the largest square: this question would outlast the test."""
     program = """if True:
         import signal
         from tetrisbatch.fillit._search import Search

@@ -6,11 +6,11 @@ from tetrisbatch.fillit._cells cimport Cells
 cdef extern from *:
     """
     #include <sys/mman.h>
-    static inline void prefer_huge_pages(void *start, size_t size) {
     #ifdef MADV_HUGEPAGE
-        madvise((void *)((size_t)start & ~(size_t)0xFFF), size, MADV_HUGEPAGE);
+    #define prefer_huge_pages(at, size) madvise((void *)((size_t)(at) & -4096), size, MADV_HUGEPAGE)
+    #else
+    #define prefer_huge_pages(at, size)
     #endif
-    }
     """
     void prefer_huge_pages(void* start, size_t size)  # only a hint, and only on Linux
 
