@@ -31,7 +31,7 @@ def command(
         typer.Option(
             parser=parse_size,
             metavar="SIZE",
-            help="Input for each task, such as 512, 64K or 8M (the default).",
+            help="Input for each task, such as 512, 64K or 4M (the default).",
         ),
     ] = None,
     on_error: Annotated[

@@ -36,7 +36,7 @@ class FlatWell:
         free(self.rows)
 
     def play_run(self, text: Text, at: Index, stop: Index) -> Index:
-        """Play the cleanly spelt moves, `Q0,I4,…`, that start at `at`; return where they end."""
+        """Play the short moves, `Q0,I4, T1…`, that start at `at`; return where they end."""
         if not self.small_pieces or at + 2 >= stop:
             return at
         by_pair: cython.p_ushort = self.table.by_pair
@@ -50,7 +50,7 @@ class FlatWell:
         move: MovePointer = moves + by_pair[text[at] | text[at + 1] << 8]
         tops: cython.pointer[Index] = self.tops + (text[at + 1] & 15)
         after: cython.uchar = text[at + 2]
-        while move != moves and (after == ord(",") or after == ord("\n")):
+        while move != moves and after in b",\n\r":
             # With constant sizes, the compiler unrolls every loop.
             support: Index = _land(tops, move, 4)
             height = max(height, support + move.height)
@@ -61,6 +61,8 @@ class FlatWell:
                 # Fetched before the rows are stored: a CPU may hold back loads behind a store
                 # whose address it does not know yet.
                 at += 1
+                if text[at] == ord(" "):
+                    at += 1
                 move += by_pair[text[at] | text[at + 1] << 8]
                 tops = self.tops + (text[at + 1] & 15)
                 after = text[at + 2]

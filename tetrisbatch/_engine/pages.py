@@ -7,7 +7,7 @@ import os
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
-from cython.cimports.libc.string import memcpy
+from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.tetrisbatch._engine.pages import LEVELS, SHORTCUTS, shortcut
 from cython.cimports.tetrisbatch._engine.table import Index, Row, RowPointer
 
@@ -34,8 +34,11 @@ class Pages:
             PyErr_CheckSignals()  # one search can run through gigabytes of pages
             try:
                 if len(self.resident) >= self.resident_limit:
-                    _evict(self, next(iter(self.resident)))
-                self.resident[key] = _load(self, key)
+                    page = _evict(self, next(iter(self.resident)))
+                else:
+                    page = bytearray(cython.sizeof(Row) << self.page_bits)
+                _load(self, key, _rows(page))
+                self.resident[key] = page
             except OSError as error:
                 cause = f"cannot keep a tall stack here: {error.strerror} (TMPDIR sets the place)"
                 raise OSError(error.errno, cause, _directory()) from None
@@ -45,7 +48,8 @@ class Pages:
 
 
 @cython.cfunc
-def _evict(pages: Pages, key: Index) -> None:
+def _evict(pages: Pages, key: Index) -> bytearray:
+    """Write a page out, and return its memory for reuse."""
     if pages.shortcut_keys[shortcut(key)] == key:
         pages.shortcut_keys[shortcut(key)] = -1
     page: bytearray = pages.resident.pop(key)
@@ -66,20 +70,19 @@ def _evict(pages: Pages, key: Index) -> None:
     while written < size:
         place = key // LEVELS * size + written
         written += os.pwrite(pages.files[key % LEVELS].fileno(), page[written:size], place)
+    return page
 
 
 @cython.cfunc
-def _load(pages: Pages, key: Index) -> bytearray:
-    page = bytearray(cython.sizeof(Row) << pages.page_bits)
+def _load(pages: Pages, key: Index, rows: RowPointer) -> None:
+    memset(rows, 0, cython.sizeof(Row) << pages.page_bits)
     if key % LEVELS in pages.files:
         size: Index = pages.stored_size << pages.page_bits
         stored: bytes = os.pread(pages.files[key % LEVELS].fileno(), size, key // LEVELS * size)
         packed: cython.p_char = stored
-        rows: RowPointer = _rows(page)
         index: Index
         for index in range(len(stored) // pages.stored_size):
             memcpy(rows + index, packed + index * pages.stored_size, pages.stored_size)
-    return page
 
 
 @cython.cfunc

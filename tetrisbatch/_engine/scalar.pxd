@@ -15,9 +15,9 @@ cdef class ScalarEngine:
     cdef FlatWell flat
     cdef TallWell tall
     cdef tuple paging
-    cdef list wide_separators
     cdef bint keep_going, skip_blank
     cdef unsigned char kinds[256]
+    cdef unsigned char wide_separators[256][4]  # by their first byte, and ended by 0
     # The line being read
     cdef unsigned char unread[2 * LOOKAHEAD]
     cdef Index unread_size, characters

@@ -41,13 +41,13 @@ class ScalarEngine:
         self.keep_going = keep_going
         self.skip_blank = skip_blank
         self.kinds[ord("\n")] = self.kinds[ord("\r")] = LINE_END
-        self.wide_separators = []
         for separator in SEPARATORS:
             spelling = separator.encode("utf-8", "surrogateescape")
             if len(spelling) == 1:
                 self.kinds[spelling[0]] = SEPARATOR
             else:
-                self.wide_separators.append(spelling)
+                for index, byte in enumerate(spelling):
+                    self.wide_separators[spelling[0]][index] = byte
         self.output = bytearray()
         self.reset()
 
@@ -164,7 +164,8 @@ def _read(engine: ScalarEngine, text: Text, size: Index) -> Index:
         if at == stop:
             break
         if engine.kinds[text[at]] == SEPARATOR:
-            at += 1
+            while at < stop and engine.kinds[text[at]] == SEPARATOR:
+                at += 1
         elif engine.kinds[text[at]] == LINE_END:
             _answer(engine)
             at += 1
@@ -174,9 +175,9 @@ def _read(engine: ScalarEngine, text: Text, size: Index) -> Index:
             line_start = at
         elif length := _play_word(engine, text + at):
             at += length
-        elif spelling := _wide_separator(engine, text + at):
-            at += len(spelling)
-            line_start += len(spelling) - (spelling != _MARK)
+        elif length := _wide_separator(engine, text + at):
+            line_start += length - (text[at] != 0xEF)  # a byte-order mark is no character at all
+            at += length
         else:
             _refuse(engine, text + at, at - line_start + 1)
             at += 1
@@ -225,16 +226,14 @@ def _digit(byte: cython.uchar) -> cython.uint:
 
 
 @cython.cfunc
-def _wide_separator(engine: ScalarEngine, text: Text) -> bytes:
-    """The separator of several bytes that starts here, or no bytes."""
-    spelling: bytes
-    for spelling in engine.wide_separators:
-        matched: Index = 0
-        while matched < len(spelling) and text[matched] == spelling[matched]:
-            matched += 1
-        if matched == len(spelling):
-            return spelling
-    return b""
+@cython.exceptval(check=False)
+def _wide_separator(engine: ScalarEngine, text: Text) -> Index:
+    """The length of the separator of several bytes that starts here, or 0."""
+    spelling: Text = engine.wide_separators[text[0]]
+    length: Index = 0
+    while spelling[length] and text[length] == spelling[length]:
+        length += 1
+    return 0 if spelling[length] else length
 
 
 @cython.cfunc

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     Promise = Callable[[], Answers]
     Placed = tuple[Input, int, Answers]  # with how much of the input had been read by then
 
-LOCAL_CHUNK = 1 << 23
+LOCAL_CHUNK = 1 << 22
 CLUSTER_CHUNK = 1 << 25  # also the most that is used, since a chunk's heights are held in memory
 STREAM_WINDOW = 48  # each task holds a slot, and one stream cannot feed more workers than this
 ERRORS_KEPT = 5

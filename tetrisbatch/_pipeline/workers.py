@@ -23,7 +23,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 TASKS_PER_WORKER = 3  # one running, and enough queued to last while the parent waits for a core
-MOST_HELD = 1 << 24  # bytes of results taken in ahead of their turn
+MOST_HELD = 1 << 23  # bytes of results taken in ahead of their turn
 _STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM}
 
 
@@ -52,7 +52,8 @@ class Pool:
         if len(self._workers) < self._size and all(worker.owed for worker in self._workers):
             self._start_worker()
         worker = min(self._workers, key=lambda worker: worker.owed)
-        message = _frame((function, arguments))
+        call = pickle.dumps((function, arguments))
+        message = _header(call) + call
         files = [file.descriptor for file in arguments if isinstance(file, LocalFile)]
         while message:
             # A worker that is blocked on sending a result reads nothing, so be ready to take it.
@@ -93,7 +94,7 @@ class Pool:
             watched = self._workers if self._held < MOST_HELD else [wanted]
             ready = dict(_wait([worker.socket for worker in watched], select.POLLIN))
             for worker in watched:
-                if worker.socket.fileno() in ready:
+                if worker.socket.fileno() in ready and (worker is wanted or self._held < MOST_HELD):
                     self._collect(worker)
         self._held -= len(wanted.results[0])
         error, result = pickle.loads(wanted.results.popleft())
@@ -140,12 +141,14 @@ def _serve(parent: socket.socket, forked: bool) -> None:
             for file, descriptor in zip(files, descriptors, strict=True):
                 file.descriptor = descriptor
             try:
-                reply = _frame((None, function(*arguments)))
+                reply = pickle.dumps((None, function(*arguments)))
             except Exception as error:
-                reply = _frame((error, None))
+                reply = pickle.dumps((error, None))
             for file in files:
                 file.close()
+            parent.sendall(_header(reply))
             parent.sendall(reply)
+            del reply  # it can be several times the size of a chunk
 
 
 def _let_go_of_inherited(keep: int) -> None:
@@ -159,9 +162,8 @@ def _let_go_of_inherited(keep: int) -> None:
             os.dup2(nothing, descriptor)
 
 
-def _frame(value: object) -> bytes:
-    message = pickle.dumps(value)
-    return len(message).to_bytes(8) + message
+def _header(message: bytes) -> bytes:
+    return len(message).to_bytes(8)
 
 
 def _receive(connection: socket.socket) -> tuple[bytearray, list[int]]:
