@@ -10,6 +10,7 @@ cdef class Pages:
     cdef RowPointer shortcuts[SHORTCUTS]
     cdef int page_bits, stored_size
     cdef Index resident_limit
+    cdef Row* memory
     cdef dict resident, files
 
     cdef int fetch(self, Index key) except -1

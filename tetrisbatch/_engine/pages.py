@@ -7,6 +7,7 @@ import os
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.libc.stdlib import free, malloc
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.tetrisbatch._engine.pages import LEVELS, SHORTCUTS, shortcut
 from cython.cimports.tetrisbatch._engine.table import Index, Row, RowPointer
@@ -19,10 +20,19 @@ class Pages:
         self.page_bits = page_bits
         self.resident_limit = resident_limit
         self.stored_size = (width + 7) // 8  # a row on disk takes only the bytes that it needs
-        self.resident = {}  # oldest first
+        self.resident = {}  # each page's key, oldest first, and where it starts in `memory`
         self.files = {}
+        # One block, as pages scattered among the input's buffers would fragment the heap.
+        size: Index = cython.sizeof(Row) * resident_limit << page_bits
+        self.memory = cython.cast(RowPointer, malloc(size))
+        if not self.memory:
+            raise MemoryError
+        slot: cython.int
         for slot in range(SHORTCUTS):
             self.shortcut_keys[slot] = -1
+
+    def __dealloc__(self) -> None:
+        free(self.memory)
 
     def close(self) -> None:
         while self.files:
@@ -30,31 +40,30 @@ class Pages:
 
     def fetch(self, key: Index) -> cython.int:
         """Bring a page into memory, and make a shortcut to it."""
-        if key not in self.resident:
+        start: Index = self.resident.get(key, -1)
+        if start < 0:
             PyErr_CheckSignals()  # one search can run through gigabytes of pages
+            start = len(self.resident) << self.page_bits
             try:
-                if len(self.resident) >= self.resident_limit:
-                    page = _evict(self, next(iter(self.resident)))
-                else:
-                    page = bytearray(cython.sizeof(Row) << self.page_bits)
-                _load(self, key, _rows(page))
-                self.resident[key] = page
+                if len(self.resident) == self.resident_limit:
+                    oldest = next(iter(self.resident))
+                    start = self.resident.pop(oldest)
+                    _evict(self, oldest, self.memory + start)
+                _load(self, key, self.memory + start)
             except OSError as error:
                 cause = f"cannot keep a tall stack here: {error.strerror} (TMPDIR sets the place)"
                 raise OSError(error.errno, cause, _directory()) from None
+            self.resident[key] = start
         self.shortcut_keys[shortcut(key)] = key
-        self.shortcuts[shortcut(key)] = _rows(self.resident[key])
+        self.shortcuts[shortcut(key)] = self.memory + start
         return 0
 
 
 @cython.cfunc
-def _evict(pages: Pages, key: Index) -> bytearray:
-    """Write a page out, and return its memory for reuse."""
+def _evict(pages: Pages, key: Index, rows: RowPointer) -> None:
     if pages.shortcut_keys[shortcut(key)] == key:
         pages.shortcut_keys[shortcut(key)] = -1
-    page: bytearray = pages.resident.pop(key)
-    rows: RowPointer = _rows(page)
-    packed: cython.p_char = page
+    packed: cython.p_char = cython.cast(cython.p_char, rows)
     size: Index = pages.stored_size
     index: Index
     for index in range(1 << pages.page_bits):
@@ -66,11 +75,10 @@ def _evict(pages: Pages, key: Index) -> bytearray:
 
         pages.files[key % LEVELS] = tempfile.TemporaryFile(dir=_directory(), buffering=0)  # noqa: SIM115
     size <<= pages.page_bits
-    written = 0
+    written: Index = 0
     while written < size:
         place = key // LEVELS * size + written
-        written += os.pwrite(pages.files[key % LEVELS].fileno(), page[written:size], place)
-    return page
+        written += os.pwrite(pages.files[key % LEVELS].fileno(), packed[written:size], place)
 
 
 @cython.cfunc
@@ -83,11 +91,6 @@ def _load(pages: Pages, key: Index, rows: RowPointer) -> None:
         index: Index
         for index in range(len(stored) // pages.stored_size):
             memcpy(rows + index, packed + index * pages.stored_size, pages.stored_size)
-
-
-@cython.cfunc
-def _rows(page: bytearray) -> RowPointer:
-    return cython.cast(RowPointer, cython.cast(cython.p_char, page))
 
 
 def _directory() -> str:
