@@ -22,7 +22,6 @@ class Pages:
         self.stored_size = (width + 7) // 8  # a row on disk takes only the bytes that it needs
         self.resident = {}  # each page's key, oldest first, and where it starts in `memory`
         self.files = {}
-        # One block, as pages scattered among the input's buffers would fragment the heap.
         size: Index = cython.sizeof(Row) * resident_limit << page_bits
         self.memory = cython.cast(RowPointer, malloc(size))
         if not self.memory:

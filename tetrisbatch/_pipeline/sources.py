@@ -111,29 +111,31 @@ class LocalStream:
 
     def __iter__(self) -> Iterator[bytes]:
         """Pieces are large when the writer is ahead of us, and prompt when it is not."""
-        gathered: list[bytes] = []
-        size = 0
+        # Reused, since `os.read` shrinks a new buffer each time, which fragments the heap.
+        buffer = memoryview(mmap.mmap(-1, STREAM_PIECE, mmap.MAP_PRIVATE))
+        size = last_read = 0
+        widened = False
         while True:
-            in_flow = bool(gathered) and len(gathered[-1]) >= 4096
-            if size >= STREAM_PIECE or not self._ready(0.002 if in_flow else 0):
-                if gathered:
-                    yield b"".join(gathered)
-                gathered, size = [], 0
-                if not self._ready(0):
+            in_flow = last_read >= 4096
+            if size == STREAM_PIECE or not self._ready(0.002 if in_flow else 0):
+                if size:
+                    yield bytes(buffer[:size])
+                size = 0
+                if not self._ready(0.002 if in_flow else 0):
                     yield PAUSE
                     self._ready(None)
+            if in_flow and not widened:
+                self._widen()
+                widened = True
             try:
-                piece = os.read(self.descriptor, STREAM_PIECE - size)
+                last_read = os.readv(self.descriptor, [buffer[size:]])
             except OSError as error:
                 raise _named(error, self.name) from None
-            if not piece:
+            if not last_read:
                 break
-            if size < 4096 <= size + len(piece):
-                self._widen()
-            gathered.append(piece)
-            size += len(piece)
-        if gathered:
-            yield b"".join(gathered)
+            size += last_read
+        if size:
+            yield bytes(buffer[:size])
 
     def close(self) -> None:
         os.close(self.descriptor)
