@@ -19,14 +19,14 @@ _STANDARD_RULES = Rules()
 
 def height(moves: str, *, rules: Rules | None = None) -> int:
     """The final height of one game, such as "I0,I4,Q8". Raises InputError for a bad move."""
-    from tetrisbatch._pipeline.tasks import borrow_engine, explain, return_engine
+    from tetrisbatch._pipeline.tasks import Game, borrow_engine, explain, return_engine
 
     if not isinstance(moves, str):
         raise TypeError(f"moves must be a str, not {type(moves).__name__}")
     line = moves.removesuffix("\x1a").removesuffix("\n").removesuffix("\r")
     if "\n" in line or "\r" in line:
         raise InputError("this is several lines, and a game is one")
-    game = (rules or _STANDARD_RULES, False, False)
+    game = Game(rules or _STANDARD_RULES)
     engine = borrow_engine(game)
     try:
         engine.feed(line.encode("utf-8", "surrogatepass") + b"\n")
@@ -34,7 +34,7 @@ def height(moves: str, *, rules: Rules | None = None) -> int:
     finally:
         return_engine(game, engine)
     for _, column, excerpt in faults:
-        raise InputError(explain(excerpt, game[0]), line=1, column=column)
+        raise InputError(explain(excerpt, game.rules), line=1, column=column)
     return int(answer)
 
 

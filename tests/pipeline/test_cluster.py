@@ -102,6 +102,17 @@ def test_an_unreachable_scheduler(games):
     assert done.stderr == f"cannot reach the scheduler at {address}: no answer\n"
 
 
+@pytest.mark.parametrize("address", ["", "tcp://127.0.0.1", "127.0.0.1:87x6", "foo://127.0.0.1:1"])
+def test_a_mistyped_scheduler(address):
+    done = tetrisbatch("run", "--scheduler", address)
+    assert done.returncode == 1 and done.stderr.endswith("such as tcp://host:8786\n")
+
+
+def test_tls_without_keys():
+    done = tetrisbatch("run", "--scheduler", "tls://127.0.0.1:1")
+    assert done.returncode == 1 and "TLS" in done.stderr and done.stderr.count("\n") == 1
+
+
 def test_a_scheduler_without_workers(games):
     with dask_cluster(workers=0) as empty:
         done = on(empty, games.path)

@@ -13,7 +13,7 @@ import pytest
 
 from tests.commands import execute, script, tetrisbatch
 from tetrisbatch._pipeline.cores import usable_cores
-from tetrisbatch._pipeline.cuts import line_start
+from tetrisbatch._pipeline.line_ends import line_start
 from tetrisbatch._pipeline.output import Output
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses a feature of Linux")
@@ -190,6 +190,43 @@ def test_an_output_appears_whole_or_not_at_all(tmp_path, monkeypatch, has_tmpfil
         output.write(b"whole")
     assert (path.read_text(), path.stat().st_mode & 0o777) == ("whole", 0o600)
     assert link.is_symlink() and sorted(os.listdir(tmp_path)) == ["link", "out"]
+
+
+def test_an_input_named_by_a_file_url_is_not_replaced(tmp_path):
+    (path := tmp_path / "in").write_text("Q0\n")
+    assert "would replace an input" in tetrisbatch("run", f"file://{path}", "-o", path).stderr
+
+
+def shell(line, folder):
+    return execute("bash", "-c", line, script("tetrisbatch"), cwd=folder)
+
+
+def test_output_to_standard_error_keeps_the_log(tmp_path):
+    shell('echo old > log; echo Q0 | "$0" run -o /dev/stderr 2>> log', tmp_path)
+    assert (tmp_path / "log").read_text() == "old\n2\n"
+
+
+def test_closed_standard_input(tmp_path):
+    assert shell('"$0" run <&-', tmp_path).stderr == "<stdin>: standard input is closed\n"
+
+
+def test_an_inherited_descriptor_above_the_limit(games):
+    line = 'exec 200< games.txt; ulimit -n 128; "$0" run games.txt -w2 --chunk-size=512'
+    assert shell(line, games.path.parent).stdout == games.output
+
+
+@linux_only
+def test_a_full_log_does_not_lose_the_heights(tmp_path):
+    done = shell('echo Q0 | "$0" run --progress -o out 2> /dev/full', tmp_path)
+    assert (done.returncode, (tmp_path / "out").read_text()) == (0, "2\n")
+
+
+def test_marked_lines_are_reported_before_a_later_failure():
+    done = tetrisbatch("run", "--on-error=mark", "-", "missing", stdin="Q9")
+    assert done.stderr.splitlines()[1:] == [
+        "1 bad line marked as error",
+        "missing: No such file or directory",
+    ]
 
 
 def test_output_to_a_device(games):

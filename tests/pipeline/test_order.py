@@ -60,6 +60,15 @@ def test_any_executor(games, kind):
         assert list(heights(games.path, executor=executor, chunk_size=512)) == numbers(games.output)
 
 
+def test_an_executor_that_is_shut_down(big):
+    executor = ThreadPoolExecutor(1)
+    found = heights(big, executor=executor, chunk_size=1 << 20)
+    next(found)
+    executor.shutdown(cancel_futures=True)
+    with pytest.raises(ConnectionError, match="the executor failed"):
+        sum(found)
+
+
 def test_a_small_input_starts_no_process(games):
     assert not any(multiprocessing.active_children() for _ in heights(games.path, workers=4))
 

@@ -82,6 +82,12 @@ def test_secrets_with_odd_characters(url):
     assert "cret" not in without_secrets(url) and "se" not in without_secrets(url)
 
 
+@pytest.mark.parametrize("before", [[], ["run", "--rules"], ["run", "--scheduler"], ["run", "-w"]])
+def test_a_misplaced_url_keeps_its_secret(before):
+    done = tetrisbatch(*before, "tcp://me:hunter2@127.0.0.1:1/?token=hunter3")
+    assert done.returncode and "hunt" not in done.stderr
+
+
 def test_s3(games):
     import boto3
     from moto.server import ThreadedMotoServer

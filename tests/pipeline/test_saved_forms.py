@@ -3,7 +3,9 @@
 import bz2
 import gzip
 import lzma
+import multiprocessing
 import os
+from itertools import islice
 
 import pytest
 from hypothesis import given
@@ -79,6 +81,7 @@ def test_blank_and_skipped_lines(tmp_path, text, options, expected):
 
 def test_a_title_points_to_skip_lines():
     assert "--skip-lines 1" in tetrisbatch("run", stdin="My games\nQ0\n").stderr
+    assert "--skip-lines 2" in tetrisbatch("run", stdin=b"\nR\xe9sultats\nQ0\n").stderr
     done = tetrisbatch("run", "--skip-lines=1", stdin="My games\nQ0\nX0\n")
     assert done.stderr.startswith("<stdin>:3:1: X0 is not a move") and "skip" not in done.stderr
 
@@ -105,6 +108,13 @@ def test_a_damaged_archive_is_never_a_short_answer(games, tmp_path, suffix, dama
     )
     with pytest.raises(InputError, match=r"damaged: the \w+ data (is corrupt|ends too soon)"):
         list(heights(path))
+
+
+def test_small_members_reach_the_workers(tmp_path):
+    (path := tmp_path / "in").write_bytes(gzip.compress(b"I0,I4,Q8\n" * 100) * 3000)
+    found = heights(path, workers=2, chunk_size=100_000)
+    assert sum(islice(found, 200_000)) == 200_000 and multiprocessing.active_children()
+    assert sum(found) == 100_000
 
 
 def test_a_wrong_gzip_checksum_is_found(games, tmp_path):

@@ -26,7 +26,9 @@ def _tetrisbatch(arguments: list[str]) -> int | None:
         if all(file == "-" or not file.startswith("-") for file in files):
             return _run(files or ["-"], workers)
     from tetrisbatch._cli.app import app
+    from tetrisbatch._cli.secrecy import hide_in_messages
 
+    hide_in_messages(arguments)
     app(prog_name="tetrisbatch")
     return None
 

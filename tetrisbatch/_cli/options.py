@@ -1,12 +1,10 @@
 """Options that several commands share."""
 
 import re
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tetrisbatch._errors import printable
 from tetrisbatch._pipeline.cores import MOST_WORKERS
 
 _UNITS = {"": 1, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30, "T": 1 << 40}
@@ -16,7 +14,7 @@ def parse_size(text: str) -> int:
     found = re.fullmatch(r"(\d{1,15}(?:\.\d{1,9})?) ?([KMGT]?)(?:I?B)?", text.upper(), re.ASCII)
     size = int(float(found[1]) * _UNITS[found[2]]) if found else 0
     if size < 1:
-        raise typer.BadParameter(f"'{printable(text, 24)}' is not a size such as 512, 64K or 8M")
+        raise typer.BadParameter("give a size such as 512, 64K or 8M")
     return size
 
 
@@ -50,11 +48,10 @@ OutputFile = Annotated[
     ),
 ]
 RulesFile = Annotated[
-    Path | None,
+    str | None,
     typer.Option(
         "--rules",
         metavar="FILE",
-        readable=False,
         help="A TOML file with other pieces, width or rotation.",
     ),
 ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import time
 
@@ -55,7 +56,10 @@ class Progress:
         elapsed = time.monotonic() - self._started
         if not self._on_terminal:
             line = tqdm.format_meter(self._done, self._total or 0, elapsed, ncols=0, **style)
-            print(line, file=sys.stderr, flush=True)
+            try:  # unbuffered, so that a line that fails is not tried again at exit
+                os.write(sys.stderr.fileno(), f"{line}\n".encode())
+            except OSError:  # a full log is no reason to lose the results
+                self._shown = False
             return
         if self._bar is None:
             import threading

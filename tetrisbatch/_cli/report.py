@@ -6,6 +6,7 @@ import os
 
 from tetrisbatch._cli.exits import FAILED, complain, describe
 from tetrisbatch._cli.progress import Progress
+from tetrisbatch._errors import InputError
 from tetrisbatch._pipeline.output import Output
 from tetrisbatch._pipeline.sources import STANDARD_INPUT
 
@@ -27,11 +28,19 @@ def write_heights(batch: Batch, path: str, show_progress: bool | None) -> int:
                     progress.clear()
                 output.write(text)
                 progress.update(batch.bytes_done, batch.total_bytes)
+    except (InputError, OSError) as error:
+        if not isinstance(error, BrokenPipeError):
+            _report_marked(batch)
+        raise
     finally:
         heights.close()
-    if not batch.bad_lines:
+    return _report_marked(batch)
+
+
+def _report_marked(batch: Batch) -> int:
+    if not batch.marked_lines:
         return 0
     for error in batch.errors:
         complain(describe(error))
-    complain(f"{batch.bad_lines} bad line{'s' * (batch.bad_lines > 1)} marked as error")
+    complain(f"{batch.marked_lines} bad line{'s' * (batch.marked_lines > 1)} marked as error")
     return FAILED

@@ -60,12 +60,12 @@ def command(
     from tetrisbatch._pipeline.output import refuse_overwriting
 
     locations = files or ["-"]
-    refuse_overwriting(output, [*locations, str(rules)] if rules else locations)
-    game_rules = Rules.load(rules) if rules else Rules()
+    refuse_overwriting(output, [*locations, rules] if rules else locations)
+    game_rules = Rules() if rules is None else Rules.load(rules)
     with ExitStack() as stack:
         cluster = None
         if scheduler is not None:
-            from tetrisbatch._pipeline.scheduler import dask_cluster
+            from tetrisbatch._pipeline.dask_client import dask_cluster
 
             cluster = stack.enter_context(dask_cluster(scheduler))
         batch = Batch(

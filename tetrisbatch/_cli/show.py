@@ -41,8 +41,8 @@ def command(
     from tetrisbatch._show.text import Screen, text_lines
 
     if svg is not None:
-        refuse_overwriting(svg, ([game] if line else []) + ([str(rules)] if rules else []))
-    game_rules = Rules.load(rules) if rules else Rules()
+        refuse_overwriting(svg, ([game] if line else []) + ([rules] if rules else []))
+    game_rules = Rules() if rules is None else Rules.load(rules)
     with Output("-" if svg is None else svg) as output:
         if line:
             picture = _draw_line(game, line, game_rules, steps)

@@ -63,15 +63,21 @@ class VectorEngine(ScalarEngine):
             start += 1
         while start < stop and not _starts_line(self, text, stop):
             stop -= 1
-        lost: Index = -1
-        if start < stop:
-            self.play_bytes(text, start)
-            self.after_return = False
-            lost = 0 if self.stopped() else _play_in_lanes(self, player, text + start, stop - start)
-        if lost >= 0 or size == BLOCK:  # a scrap of input says little about what is to come
-            player.judge(3 * lost if lost >= 0 else size, size)
-        done: Index = stop if lost >= 0 else start if start < stop else 0
-        return self.play_bytes(text + done, size - done)
+        if start >= stop:  # no whole line
+            if size == BLOCK:  # a mere scrap of input says little about what is to come
+                player.judge(size, size)
+            return self.play_bytes(text, size)
+        self.play_bytes(text, start)
+        if self.stopped():
+            return 0
+        self.after_return = False
+        lost: Index = _play_in_lanes(self, player, text + start, stop - start)
+        if lost >= 0:
+            player.judge(3 * lost, size)
+            start = stop
+        elif size == BLOCK:
+            player.judge(size, size)
+        return self.play_bytes(text + start, size - start)
 
 
 @cython.cfunc

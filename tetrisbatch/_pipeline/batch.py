@@ -9,7 +9,7 @@ from tetrisbatch._pipeline.inputs import Input, local_status
 from tetrisbatch._pipeline.merger import in_order
 from tetrisbatch._pipeline.sources import PAUSE, STANDARD_INPUT
 from tetrisbatch._pipeline.splitter import Range, Slots
-from tetrisbatch._pipeline.tasks import borrow_engine, explain, play_range, return_engine
+from tetrisbatch._pipeline.tasks import Game, borrow_engine, explain, play_range, return_engine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,13 +27,14 @@ LOCAL_CHUNK = 1 << 22
 CLUSTER_CHUNK = 1 << 25  # also the most that is used, since a chunk's heights are held in memory
 STREAM_WINDOW = 48  # each task holds a slot, and one stream cannot feed more workers than this
 ERRORS_KEPT = 5
+TITLE_LINES = 5  # how far down an input a bad line may be a title
 
 
 class Batch:
     """`run` yields the heights as text, and keeps the other attributes up to date.
 
     A bad line raises InputError after the heights before it. With `keep_going` it is answered
-    `error` instead, and counted in `bad_lines`; the first few are in `errors`.
+    `error` instead, and counted in `marked_lines`; the first few are in `errors`.
     """
 
     def __init__(
@@ -49,9 +50,7 @@ class Batch:
         cluster: Cluster | None = None,
     ) -> None:
         self.locations = locations
-        self._rules = rules
-        self._keep_going = keep_going
-        self._game = (rules, keep_going, skip_blank)
+        self._game = Game(rules, keep_going, skip_blank)
         self._skip_lines = skip_lines
         self._workers = workers
         self._cluster = cluster
@@ -62,7 +61,7 @@ class Batch:
         self._bytes_split = 0
         self._streaming = False
         self.bytes_done = 0
-        self.bad_lines = 0
+        self.marked_lines = 0
         self.errors: list[InputError] = []
 
     @property
@@ -81,11 +80,11 @@ class Batch:
                 for offset, column, excerpt in faults[: ERRORS_KEPT - len(self.errors)]:
                     self.errors.append(self._error(source.name, line + offset, column, excerpt))
                 line += lines
-                self.bad_lines += bad_lines
+                self.marked_lines += bad_lines if self._game.keep_going else 0
                 self.bytes_done += position - counted
                 counted = position
                 yield heights
-                if self.errors and not self._keep_going:
+                if self.errors and not self._game.keep_going:
                     raise self.errors[0]
         finally:
             promises.close()
@@ -143,8 +142,9 @@ class Batch:
         return sum(filter(None, self._sizes))
 
     def _error(self, name: str, line: int, column: int, excerpt: bytes) -> InputError:
-        cause = explain(excerpt, self._rules)
-        if line == self._skip_lines + 1 and (" is not a move" in cause or " no column:" in cause):
+        cause = explain(excerpt, self._game.rules)
+        looks_like_move = excerpt[:1].isalpha() and excerpt[1:].removeprefix(b"-")[:1].isdigit()
+        if line <= self._skip_lines + TITLE_LINES and not looks_like_move and "binary" not in cause:
             cause += f" (if this line is a title or header, use --skip-lines {line})"
         return InputError(cause, name, line, column)
 

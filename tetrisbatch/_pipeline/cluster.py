@@ -18,10 +18,10 @@ from tetrisbatch._pipeline.cores import usable_cores
 from tetrisbatch._pipeline.inputs import open_location
 from tetrisbatch._pipeline.sources import is_url
 from tetrisbatch._pipeline.splitter import Range
-from tetrisbatch._pipeline.tasks import play_range
+from tetrisbatch._pipeline.tasks import Game, play_range
 
 if TYPE_CHECKING:
-    from tetrisbatch._pipeline.tasks import Answers, Game
+    from tetrisbatch._pipeline.tasks import Answers
 
 TASKS_PER_CORE = 3  # so that a core has work while its last result travels
 PATIENCE_SECONDS = 5  # for a scheduler to answer, or to have a worker
@@ -41,7 +41,7 @@ class Cluster:
         self._count_cores()
         return TASKS_PER_CORE * max(1, self._cores)
 
-    def submit(self, location: str, part: Range, game: "Game") -> Callable[[], "Answers"]:
+    def submit(self, location: str, part: Range, game: Game) -> Callable[[], "Answers"]:
         place = location if is_url(location) else os.path.realpath(location)
         task = _Task(
             tetrisbatch.__version__, place, part.file.identity(), part.start, part.end, game
@@ -59,7 +59,7 @@ class Cluster:
             self._open.pop().cancel()
 
     def _result(self, future: "Future[Answers]") -> "Answers":
-        while not wait([future], timeout=1).done:
+        while not (future.cancelled() or wait([future], timeout=1).done):
             self._count_cores()
             if time.monotonic() - self._manned_at > PATIENCE_SECONDS and not self._cores:
                 raise ConnectionError(f"{self._name} has no workers")
@@ -94,7 +94,7 @@ class _Task:
     identity: object
     start: int
     end: int
-    game: "Game"
+    game: Game
 
 
 def _play_shared_range(task: _Task) -> "Answers":

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _SUFFIXES = {".gz": "gzip", ".bz2": "bzip2", ".xz": "xz", ".zst": "zstd"}
+_SLICE = 1 << 14  # the end of each member copies what is left of its slice
 _XZ_MEMORY = 1 << 28  # `xz -9` needs 65 MB; a damaged header can ask for gigabytes
 
 
@@ -34,25 +35,43 @@ def format_of(head: bytes) -> str | None:
 
 def decompress(pieces: Iterable[bytes], form: str, name: str) -> Iterator[bytes]:
     """Raises InputError unless the pieces are whole members, with at most zeros between them."""
+    gathered = bytearray()  # small members would give pieces too small to be worth a worker
+    try:
+        for text in _members(pieces, form, name):
+            gathered += text
+            if len(gathered) >= STREAM_PIECE:
+                yield bytes(memoryview(gathered)[:STREAM_PIECE])
+                del gathered[:STREAM_PIECE]
+            if text == PAUSE:
+                yield from (bytes(gathered), PAUSE)
+                gathered.clear()
+    except InputError:
+        yield bytes(gathered)
+        raise
+    yield bytes(gathered)
+
+
+def _members(pieces: Iterable[bytes], form: str, name: str) -> Iterator[bytes]:
     member = None
-    for piece in pieces:
-        if piece == PAUSE:
+    for whole in pieces:
+        if whole == PAUSE:
             yield PAUSE
-        while piece or (member and not member.needs_input):
-            if member is None:
-                piece = piece.lstrip(b"\0")
-                if not piece:
-                    break
-                member = _decompressor(form)
-            try:
-                text = member.decompress(piece, STREAM_PIECE)
-            except Exception as error:  # each library has its own class
-                raise InputError(f"the {form} data is corrupt: {error}", name) from None
-            piece = b""
-            if member.eof:
-                piece, member = member.unused_data, None
-            if text:
-                yield text
+        for start in range(0, len(whole), _SLICE):
+            piece = whole[start : start + _SLICE]
+            while piece or (member and not member.needs_input):
+                if member is None:
+                    if not (piece := piece.lstrip(b"\0")):
+                        break
+                    member = _decompressor(form)
+                try:
+                    text = member.decompress(piece, 8 * _SLICE)
+                except Exception as error:  # each library has its own class
+                    raise InputError(f"the {form} data is corrupt: {error}", name) from None
+                piece = b""
+                if member.eof:
+                    piece, member = member.unused_data, None
+                if text:
+                    yield text
     if member:
         raise InputError(f"the {form} data ends too soon: the file is truncated", name)
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 
 def open_location(location: str) -> LocalFile | LocalStream | RemoteFile | RemoteStream:
+    location = _local_path(location)
     if is_url(location):
         from tetrisbatch._pipeline.remote import open_remote
 
@@ -34,9 +35,14 @@ def open_location(location: str) -> LocalFile | LocalStream | RemoteFile | Remot
 def local_status(location: str) -> os.stat_result | None:
     """None for a URL, and for what cannot be opened, which is reported when its turn comes."""
     try:
-        return os.stat(0 if location == STANDARD_INPUT else location)
+        return os.stat(0 if location == STANDARD_INPUT else _local_path(location))
     except (OSError, ValueError):
         return None
+
+
+def _local_path(location: str) -> str:
+    scheme, _, path = location.partition("://")
+    return os.path.expanduser(path) if path and scheme in ("file", "local") else location
 
 
 class Input:

@@ -12,6 +12,7 @@ from tetrisbatch._pipeline.compression import compressor_for
 from tetrisbatch._pipeline.inputs import local_status
 
 STANDARD_OUTPUT = "-"
+_OPEN_FILES = ("/dev/fd/", "/dev/stderr", "/proc/")  # names for what someone already has open
 
 
 def refuse_overwriting(output: str, inputs: list[str]) -> None:
@@ -62,7 +63,7 @@ class Output:
             if not os.path.basename(path):
                 raise
             earlier = None
-        if earlier and (not stat.S_ISREG(earlier.st_mode) or path.startswith("/dev/fd/")):
+        if earlier and (not stat.S_ISREG(earlier.st_mode) or path.startswith(_OPEN_FILES)):
             return os.open(path, os.O_WRONLY | os.O_APPEND)  # a device or a pipe is not replaced
         if earlier and not os.access(path, os.W_OK):
             raise OSError(errno.EACCES, os.strerror(errno.EACCES))

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import errno
 import mmap
 import os
 import select
 import stat
+import sys
 
 from tetrisbatch._errors import InputError, without_secrets
-from tetrisbatch._pipeline.cuts import line_start
+from tetrisbatch._pipeline.line_ends import line_start
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +35,9 @@ if TYPE_CHECKING:
 STANDARD_INPUT = "-"
 FILE_PIECE = 1 << 17  # small enough to be still in the cache when the engine reads it
 STREAM_PIECE = 1 << 20
-PAUSE = b""  # a stream yields this before it waits, so that all answers so far are written
+# A stream yields this before it waits, so that all answers so far are written. Any empty piece
+# has that effect, which is harmless.
+PAUSE = b""
 
 
 def is_url(location: str) -> bool:
@@ -47,6 +51,8 @@ def open_local(location: str) -> LocalFile | LocalStream:
     try:
         # /dev/stdin is shared too: opening it anew would go back over what has been read.
         shared = location in (STANDARD_INPUT, "/dev/stdin", "/dev/fd/0")
+        if shared and sys.__stdin__ is None:  # descriptor 0 may by now be a file of our own
+            raise OSError(errno.EBADF, "standard input is closed")
         descriptor = os.dup(0) if shared else os.open(location, os.O_RDONLY)
     except OSError as error:
         raise _named(error, name) from None

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 
-from tetrisbatch._pipeline.cuts import line_start
+from tetrisbatch._pipeline.line_ends import line_start
 from tetrisbatch._pipeline.sources import PAUSE, STREAM_PIECE, LocalFile
 
 TYPE_CHECKING = False

@@ -11,9 +11,18 @@ if TYPE_CHECKING:
     from tetrisbatch._pipeline.sources import File
     from tetrisbatch._rules.rules import Rules
 
-    Game = tuple[Rules, bool, bool]  # the arguments of `new_engine`
     # Heights as text, lines read, bad lines, and a few faults: see `Engine.take`.
     Answers = tuple[bytes, int, int, list[tuple[int, int, bytes]]]
+
+
+class Game:
+    """All that an engine needs to be told."""
+
+    def __init__(self, rules: Rules, keep_going: bool = False, skip_blank: bool = False) -> None:
+        self.rules = rules
+        self.keep_going = keep_going
+        self.skip_blank = skip_blank
+
 
 _idle_engines: list[tuple[Game, Engine]] = []  # kept, as building one takes longer than a task
 
@@ -22,9 +31,11 @@ def borrow_engine(game: Game) -> Engine:
     """An engine of the caller's own, so that tasks may run on threads."""
     try:
         idle_game, engine = _idle_engines.pop()
+        if vars(idle_game) == vars(game):
+            return engine
     except IndexError:
-        return new_engine(*game)
-    return engine if idle_game == game else new_engine(*game)
+        pass
+    return new_engine(game.rules, game.keep_going, game.skip_blank)
 
 
 def return_engine(game: Game, engine: Engine) -> None:

@@ -159,7 +159,10 @@ def _let_go_of_inherited(keep: int) -> None:
     nothing = os.open(os.devnull, os.O_RDWR)
     for descriptor in map(int, os.listdir("/dev/fd")):
         if descriptor > 2 and descriptor not in (keep, nothing):
-            os.dup2(nothing, descriptor)
+            try:
+                os.dup2(nothing, descriptor)
+            except OSError:  # it is above our limit, so nothing can take its number either
+                os.close(descriptor)
 
 
 def _header(message: bytes) -> bytes:

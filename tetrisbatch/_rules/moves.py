@@ -41,7 +41,7 @@ def parse_move(word: str, rules: Rules) -> Move:
     word = word[:QUOTED_LENGTH]
     letter = word[0].upper()
     column, turned, turns = word[1:].replace("R", "r").partition("r")
-    if any(c < " " or "\udc80" <= c <= "\udcff" for c in word):
+    if any(c < " " for c in word):
         raise InputError(f"{shown} is not text: is this a binary file?")
     if word.isascii() and letter in rules.pieces and len(word) == 1:
         raise InputError(f"{shown} has no column: write it straight after the letter, as {letter}0")

@@ -3,6 +3,7 @@
 import logging
 import pkgutil
 import queue
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,7 +17,10 @@ from tetrisbatch._pipeline.cluster import PATIENCE_SECONDS, Cluster, other_versi
 @contextmanager
 def dask_cluster(address: str) -> Iterator[Cluster]:
     name = f"the scheduler at {without_secrets(address)}"
-    if not address or "@" in address:  # with no address, Dask would start a cluster of its own
+    # Dask's complaints would quote parts of a secret, and with no address it starts a cluster.
+    if not re.fullmatch(
+        r"((tcp|tls|wss?)://)?([\w.-]+|\[[\da-f:.]+\]):\d{1,5}", address, re.I | re.A
+    ):
         raise ConnectionError(f"cannot reach {name}: give an address such as tcp://host:8786")
     logging.disable(logging.CRITICAL)  # Dask logs tracebacks of what we report in one line
     client = _connect(address, name)
@@ -34,14 +38,15 @@ def _connect(address: str, name: str) -> Any:
     except ImportError:
         hint = 'pip install ".[cluster]" in the checkout'
         raise OSError(f'--scheduler needs the "cluster" extra ({hint})') from None
-    connect: Any = distributed.Client
+    # Dask's finalizer blocks for a minute on a client that never connected; we close ours.
+    connect = type("Client", (distributed.Client,), {"__del__": lambda _: None})
     outcome: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
     def attempt() -> None:
         try:
             outcome.put(connect(address, set_as_default=False))
         except Exception as error:
-            outcome.put(error)
+            outcome.put(summary(error))
 
     # Dask's own time limit does not cover a port that accepts and then says nothing.
     threading.Thread(target=attempt, daemon=True).start()
@@ -49,8 +54,8 @@ def _connect(address: str, name: str) -> Any:
         client = outcome.get(timeout=PATIENCE_SECONDS)
     except queue.Empty:
         raise ConnectionError(f"cannot reach {name}: no answer") from None
-    if isinstance(client, Exception):
-        raise ConnectionError(f"cannot reach {name}: {summary(client)}")
+    if isinstance(client, str):
+        raise ConnectionError(f"cannot reach {name}: {client}")
     return client
 
 

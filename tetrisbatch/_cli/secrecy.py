@@ -1,0 +1,28 @@
+"""Keeps a URL's password or token out of messages that quote an argument, as typer's do."""
+
+import sys
+from typing import Any, TextIO
+
+from tetrisbatch._errors import without_secrets
+
+
+def hide_in_messages(arguments: list[str]) -> None:
+    # Only what follows the scheme, as the argument may be `--option=URL`.
+    urls = ["://" + argument.partition("://")[2] for argument in arguments]
+    secret = [url for url in urls if without_secrets(url) != url]
+    if secret and sys.stderr is not None:
+        sys.stderr = _Filter(sys.stderr, secret)
+
+
+class _Filter:
+    def __init__(self, stream: TextIO, urls: list[str]) -> None:
+        self._stream = stream
+        self._urls = sorted(urls, key=len, reverse=True)
+
+    def write(self, text: str) -> int:
+        for url in self._urls:
+            text = text.replace(url, without_secrets(url))
+        return self._stream.write(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
