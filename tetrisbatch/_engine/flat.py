@@ -14,6 +14,7 @@ from cython.cimports.tetrisbatch._engine.table import (
     Row,
     RowPointer,
     Text,
+    short_move,
 )
 
 FAIR_WORK = cython.declare(Index, 48)  # rows that one clear may touch without running up debt
@@ -39,47 +40,41 @@ class FlatWell:
         """Play the short moves, `Q0,I4, T1…`, that start at `at`; return where they end."""
         if not self.small_pieces or at + 2 >= stop:
             return at
-        by_pair: cython.p_ushort = self.table.by_pair
-        moves: MovePointer = self.table.moves
+        table: MoveTable = self.table
         rows: RowPointer = self.rows
         full_row: Row = rows[0]
         height: Index = self.height
-        last: Index = min(
-            stop - 5, at + self.ceiling - height
-        )  # three bytes add at most three rows
-        move: MovePointer = moves + by_pair[text[at] | text[at + 1] << 8]
-        tops: cython.pointer[Index] = self.tops + (text[at + 1] & 15)
-        after: cython.uchar = text[at + 2]
-        while move != moves and after in b",\n\r":
-            # With constant sizes, the compiler unrolls every loop.
-            support: Index = _land(tops, move, 4)
-            height = max(height, support + move.height)
+        here: Text = text + at
+        # Three bytes add at most three rows.
+        last: Text = text + min(stop - 7, at + self.ceiling - height)
+        move: MovePointer = short_move(table, here)
+        tops: cython.pointer[Index] = self.tops + (here[1] & 15)
+        while move and here[2] == ord(",") and here < last:
             played: MovePointer = move
-            at += 2
-            move = moves
-            if after == ord(",") and at < last:
-                # Fetched before the rows are stored: a CPU may hold back loads behind a store
-                # whose address it does not know yet.
-                at += 1
-                if text[at] == ord(" "):
-                    at += 1
-                move += by_pair[text[at] | text[at + 1] << 8]
-                tops = self.tops + (text[at + 1] & 15)
-                after = text[at + 2]
+            support: Index = _land(tops, played, 4)  # with constant sizes, the loops are unrolled
+            height = max(height, support + played.height)
+            # The next move is fetched before the rows are stored, as a CPU may hold loads back
+            # behind a store whose address it does not know yet.
+            here += 3
+            move = short_move(table, here)
+            if not move and here[0] == ord(" "):
+                here += 1
+                move = short_move(table, here)
+            tops = self.tops + (here[1] & 15)
             if _fill(rows + support + 1, played, 3, full_row):
                 self.height = height
                 _clear_full_rows(self, support, 3)
                 height = self.height
                 if self.outgrown():
-                    break
+                    return here - text
         self.height = height
-        return at
+        if move and here[2] in b"\n\r":
+            _drop(self, move, 4, 3)
+            here += 2
+        return here - text
 
     def drop(self, move: MovePointer) -> cython.void:
-        support: Index = _land(self.tops + move.column, move, move.width)
-        self.height = max(self.height, support + move.height)
-        if _fill(self.rows + support + 1, move, move.height, self.rows[0]):
-            _clear_full_rows(self, support, move.height)
+        _drop(self, move, move.width, move.height)
 
     def outgrown(self) -> cython.bint:
         """Is the stack too tall, or are its clears too deep? Then it takes no further drop."""
@@ -90,6 +85,16 @@ class FlatWell:
         memset(self.rows + 1, 0, max(self.height, 16) * cython.sizeof(Row))
         memset(self.tops, 0, self.table.width * cython.sizeof(Index))
         self.height = self.debt = self.cleared = 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _drop(well: FlatWell, move: MovePointer, width: cython.int, height: cython.int) -> cython.void:
+    support: Index = _land(well.tops + move.column, move, width)
+    well.height = max(well.height, support + move.height)
+    if _fill(well.rows + support + 1, move, height, well.rows[0]):
+        _clear_full_rows(well, support, height)
 
 
 @cython.cfunc
@@ -112,12 +117,13 @@ def _land(tops: cython.pointer[Index], move: MovePointer, width: cython.int) -> 
 @cython.exceptval(check=False)
 def _fill(rows: RowPointer, move: MovePointer, height: cython.int, full_row: Row) -> cython.bint:
     """Add a piece's cells, and say whether a row is now full."""
-    any_full: cython.bint = False
     y: cython.int
     for y in range(height):
         rows[y] |= move.rows[y]
-        any_full |= rows[y] == full_row
-    return any_full
+    for y in range(height):
+        if rows[y] == full_row:
+            return True
+    return False
 
 
 @cython.cfunc

@@ -1,4 +1,5 @@
 from libc.stdint cimport int64_t, uint16_t, uint64_t
+from libc.string cimport memcpy
 
 ctypedef const unsigned char* Text
 ctypedef uint64_t Row  # bit x is the cell in column x
@@ -20,8 +21,15 @@ ctypedef Move* MovePointer
 
 cdef class MoveTable:
     cdef Move* moves
-    cdef uint16_t by_pair[1 << 16]
+    cdef MovePointer* by_pair
     cdef uint16_t by_name[26][4][COLUMNS]
     cdef int width, widest_piece, tallest_piece
     cdef bint rotation
     cdef Row full_row
+
+
+cdef inline MovePointer short_move(MoveTable table, Text text) noexcept:
+    """The move that two bytes such as `Q0` spell, or NULL. Here, so that it is inlined."""
+    cdef uint16_t pair
+    memcpy(&pair, text, 2)
+    return table.by_pair[pair]

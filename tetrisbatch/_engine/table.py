@@ -11,16 +11,18 @@ FAR = 1 << 61  # more than any height
 
 
 class MoveTable:
-    """Two lookups give a move's index in `moves`, or 0 if there is no such move.
+    """`by_name[letter][turns][column]` is a move's index in `moves`, or 0 if there is none.
 
-    `by_name` takes the letter, the turns and the column. `by_pair` takes the two bytes of a
-    short move such as `Q0`, the first as the low byte.
+    `by_pair` serves `short_move` in table.pxd.
     """
 
     def __init__(self, rules: Rules) -> None:
         legal = list(legal_moves(rules))
         self.moves = cython.cast(MovePointer, calloc(len(legal) + 1, cython.sizeof(Move)))
-        if not self.moves:
+        self.by_pair = cython.cast(
+            cython.pointer[MovePointer], calloc(1 << 16, cython.sizeof(MovePointer))
+        )
+        if not (self.moves and self.by_pair):
             raise MemoryError
         self.width = rules.width
         self.full_row = (1 << rules.width) - 1
@@ -28,14 +30,16 @@ class MoveTable:
         self.widest_piece = max([shape.width for _, shape in legal])
         self.tallest_piece = max([shape.height for _, shape in legal])
         for index, ((letter, column, turns), shape) in enumerate(legal, 1):
-            _describe(self.moves + cython.cast(cython.int, index), shape, column)
+            move: MovePointer = self.moves + cython.cast(cython.int, index)
+            _describe(move, shape, column)
             self.by_name[ord(letter) - ord("A")][turns][column] = index
             if column < 10 and not turns:
                 for spelling in (letter, letter.lower()):
-                    self.by_pair[ord(spelling) | ord(str(column)) << 8] = index
+                    self.by_pair[ord(spelling) | ord(str(column)) << 8] = move
 
     def __dealloc__(self) -> None:
         free(self.moves)
+        free(self.by_pair)
 
 
 @cython.cfunc

@@ -12,7 +12,15 @@ is always true, so a stack that only grows never pays for them.
 import cython
 from cython.cimports.tetrisbatch._engine.flat import FlatWell
 from cython.cimports.tetrisbatch._engine.pages import LEVELS, Pages, entry
-from cython.cimports.tetrisbatch._engine.table import Index, MovePointer, Row, RowPointer, Text
+from cython.cimports.tetrisbatch._engine.table import (
+    Index,
+    MovePointer,
+    MoveTable,
+    Row,
+    RowPointer,
+    Text,
+    short_move,
+)
 from cython.cimports.tetrisbatch._engine.tall import GROUP, GROUP_BITS
 
 
@@ -43,11 +51,12 @@ class TallWell(Pages):
 
     def play_run(self, text: Text, at: Index, stop: Index) -> Index:
         """Play the moves such as `Q0,` that start at `at`, and return where they end."""
+        table: MoveTable = self.table
         while at + 2 < stop and text[at + 2] == ord(","):
-            index: cython.size_t = self.table.by_pair[text[at] | text[at + 1] << 8]
-            if not index:
+            move: MovePointer = short_move(table, text + at)
+            if not move:
                 break
-            self.drop(self.table.moves + index)
+            self.drop(move)
             at += 3
         return at
 

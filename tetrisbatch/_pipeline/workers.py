@@ -5,6 +5,8 @@ worker is an error at once, and workers do not outlive a killed parent. A messag
 a pickle. The descriptor of a LocalFile among a call's arguments travels with it.
 """
 
+from __future__ import annotations
+
 import multiprocessing
 import os
 import pickle
@@ -12,15 +14,18 @@ import select
 import signal
 import socket
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
-from typing import Any, TypeVar
 
 from tetrisbatch._pipeline.merger import in_order
 from tetrisbatch._pipeline.sources import LocalFile
 
-T = TypeVar("T")
-R = TypeVar("R")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator
+    from typing import Any, TypeVar
+
+    T = TypeVar("T")
+    R = TypeVar("R")
 
 TASKS_PER_WORKER = 3  # one running, and enough queued to last while the parent waits for a core
 MOST_HELD = 1 << 23  # bytes of results taken in ahead of their turn
@@ -89,7 +94,7 @@ class Pool:
             theirs.close()
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
-    def _result(self, wanted: "_Worker") -> Any:
+    def _result(self, wanted: _Worker) -> Any:
         while not wanted.results:
             watched = self._workers if self._held < MOST_HELD else [wanted]
             ready = dict(_wait([worker.socket for worker in watched], select.POLLIN))
@@ -102,7 +107,7 @@ class Pool:
             raise error
         return result
 
-    def _collect(self, worker: "_Worker") -> None:
+    def _collect(self, worker: _Worker) -> None:
         try:
             message, _ = _receive(worker.socket)
         except (EOFError, ConnectionError):
