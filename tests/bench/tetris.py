@@ -43,9 +43,11 @@ def speed(bench):
             "from `cat`, 2 workers": piped("cat", path),
             "`wc -l`": ["wc", "-l", path],
             "start-up": run("/dev/null", 1),
+            "twice": ["sh", "-c", '"$@" > /dev/null & "$@" && wait $!', "sh", *run(path, 1)],
         }
         found = bench.race(commands, unchecked=("`wc -l`", "start-up"))
         start = found.pop("start-up").seconds
+        twice = found.pop("twice").seconds  # two separate runs at once: all that the cores can give
         rates[kind] = mb = {name: rate(path, figures) for name, figures in found.items()}
         for name, figures in found.items():
             ratio = f"{mb[name] / mb['baseline.c']:.2f}"
@@ -60,11 +62,19 @@ def speed(bench):
         ratios[kind] = (
             mb["2 workers"] / mb["1 worker"],
             (found["1 worker"].seconds - start) / (found["2 workers"].seconds - start),
+            2 * found["1 worker"].seconds / twice,
             mb["8 workers"] / mb["2 workers"],
             mb["from `cat`, 2 workers"] / mb["2 workers"],
         )
     print()
-    header("Workload", "2 workers ÷ 1", "The same, less start-up", "8 workers ÷ 2", "Pipe ÷ file")
+    header(
+        "Workload",
+        "2 workers ÷ 1",
+        "Less start-up",
+        "Two separate runs",
+        "8 workers ÷ 2",
+        "Pipe ÷ file",
+    )
     for kind, values in ratios.items():
         row(kind, *(f"{value:.2f}" for value in values))
     if bench.options.chart:

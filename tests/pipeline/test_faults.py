@@ -113,7 +113,7 @@ def test_a_slow_reader_holds_the_run_back(tmp_path):
             time.sleep(0.01)
     run.kill()
     run.communicate()
-    assert written < 10_000_000
+    assert written < 20_000_000
 
 
 @linux_only

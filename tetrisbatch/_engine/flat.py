@@ -120,7 +120,7 @@ def _fill(rows: RowPointer, move: MovePointer, height: cython.int, full_row: Row
     y: cython.int
     for y in range(height):
         rows[y] |= move.rows[y]
-    for y in range(height):
+    for y in range(height):  # noqa: SIM110  # a generator would be a Python object
         if rows[y] == full_row:
             return True
     return False

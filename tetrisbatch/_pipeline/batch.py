@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 LOCAL_CHUNK = 1 << 22
 CLUSTER_CHUNK = 1 << 25  # also the most that is used, since a chunk's heights are held in memory
-STREAM_WINDOW = 48  # each task holds a slot, and one stream cannot feed more workers than this
+STREAM_WINDOW = 24  # each task holds a slot, and one stream cannot feed more workers than this
 ERRORS_KEPT = 5
 TITLE_LINES = 5  # how far down an input a bad line may be a title
 

@@ -34,7 +34,8 @@ if TYPE_CHECKING:
 
 STANDARD_INPUT = "-"
 FILE_PIECE = 1 << 17  # small enough to be still in the cache when the engine reads it
-STREAM_PIECE = 1 << 20
+STREAM_PIECE = 1 << 21
+WIDEST_PIPE = 1 << 20  # that Linux allows by default
 # A stream yields this before it waits, so that all answers so far are written. Any empty piece
 # has that effect, which is harmless.
 PAUSE = b""
@@ -157,7 +158,7 @@ class LocalStream:
         import fcntl
 
         try:  # noqa: SIM105  # contextlib is slow to import
-            fcntl.fcntl(self.descriptor, fcntl.F_SETPIPE_SZ, STREAM_PIECE)
+            fcntl.fcntl(self.descriptor, fcntl.F_SETPIPE_SZ, WIDEST_PIPE)
         except (AttributeError, OSError):  # not Linux, or not a pipe: only speed is lost
             pass
 

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from tetrisbatch._engine import Engine, new_engine
 from tetrisbatch._errors import InputError
 from tetrisbatch._rules.moves import parse_line
+from tetrisbatch._rules.rules import Rules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tetrisbatch._pipeline.sources import File
-    from tetrisbatch._rules.rules import Rules
 
     # Heights as text, lines read, bad lines, and a few faults: see `Engine.take`.
     Answers = tuple[bytes, int, int, list[tuple[int, int, bytes]]]
@@ -22,6 +24,19 @@ class Game:
         self.rules = rules
         self.keep_going = keep_going
         self.skip_blank = skip_blank
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Every task carries its game, so the drawings go alone, and a worker reads them once."""
+        rules = self.rules
+        drawn = rules.width, tuple(rules.pieces.items()), rules.rotation
+        return _received_game, (*drawn, self.keep_going, self.skip_blank)
+
+
+@lru_cache(maxsize=1)
+def _received_game(
+    width: int, pieces: tuple[tuple[str, tuple[str, ...]], ...], rotation: bool, *policy: bool
+) -> Game:
+    return Game(Rules(width=width, pieces=dict(pieces), rotation=rotation, standard=False), *policy)
 
 
 _idle_engines: list[tuple[Game, Engine]] = []  # kept, as building one takes longer than a task

@@ -48,6 +48,7 @@ class Pool:
         self._size = size
         self._workers: list[_Worker] = []
         self._held = 0
+        _keep_freed_memory()
 
     def window(self) -> int:
         return TASKS_PER_WORKER * self._size
@@ -136,6 +137,7 @@ def _serve(parent: socket.socket, forked: bool) -> None:
     signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
     if forked:
         _let_go_of_inherited(keep=parent.fileno())
+    _keep_freed_memory()
     parent.setblocking(True)
     parent.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 21)  # room to hand in and go on
     with suppress(EOFError, ConnectionError):
@@ -154,6 +156,15 @@ def _serve(parent: socket.socket, forked: bool) -> None:
             parent.sendall(_header(reply))
             parent.sendall(reply)
             del reply  # it can be several times the size of a chunk
+
+
+def _keep_freed_memory() -> None:
+    """Spare each large message the page faults of fresh memory.
+
+    glibc hands freed blocks back to the kernel, unless they are smaller than one that it has seen
+    freed before. This one is never touched, so it costs nothing.
+    """
+    bytes(1 << 22)
 
 
 def _let_go_of_inherited(keep: int) -> None:
