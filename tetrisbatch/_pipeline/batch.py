@@ -24,7 +24,8 @@ if TYPE_CHECKING:
     Placed = tuple[Input, int, Answers]  # with how much of the input had been read by then
 
 LOCAL_CHUNK = 1 << 22
-CLUSTER_CHUNK = 1 << 25  # also the most that is used, since a chunk's heights are held in memory
+CLUSTER_CHUNK = 1 << 25
+MOST_GROWTH = 8  # of a chunk beyond those, since its heights are held in memory
 STREAM_WINDOW = 24  # each task holds a slot, and one stream cannot feed more workers than this
 ERRORS_KEPT = 5
 TITLE_LINES = 5  # how far down an input a bad line may be a title
@@ -56,7 +57,7 @@ class Batch:
         self._cluster = cluster
         self._pool: Pool | None = None
         usual_chunk = CLUSTER_CHUNK if cluster else LOCAL_CHUNK
-        self._chunk_size = min(chunk_size or usual_chunk, CLUSTER_CHUNK)
+        self._chunk_size = min(chunk_size or usual_chunk, MOST_GROWTH * usual_chunk)
         self._sizes = [_stored_size(location) for location in locations]
         self._bytes_split = 0
         self._streaming = False
