@@ -21,7 +21,7 @@ _PAINT = {code: f"\x1b[30;48;5;{n}m{code:c}\x1b[0m" for code, n in enumerate(_CO
 def command(
     files: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[FILE]...", help="Puzzles. None, or -, is standard input."),
+        typer.Argument(metavar="FILE", help="Puzzles. None, or -, is standard input."),
     ] = None,
     workers: Workers = None,
     progress: ShowProgress = None,

@@ -19,7 +19,7 @@ def command(
     files: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[FILE]...",
+            metavar="FILE",
             help="Paths or URLs, plain or compressed. None, or -, is standard input.",
         ),
     ] = None,
