@@ -39,8 +39,8 @@ def test_a_few_faults_are_retried(games, ranges, save, faults):
 
 
 def test_a_stream_goes_on_from_where_it_broke(games):
-    with http_site(games.text * 100, ranges=False, faults=["drop", "short"]) as site:
-        assert output_of(site.url) == games.output * 100
+    with http_site(games.text * 200, ranges=False, faults=["drop", "short"]) as site:
+        assert output_of(site.url) == games.output * 200
 
 
 @pytest.mark.parametrize("ranges", [True, False])

@@ -65,6 +65,7 @@ class RemoteStream:
         self._remote = remote
         self._version = _version(details)
         self._given = 0
+        self._has_opened = False
         self._file: Any = None
         self.name = remote.name
         self.size: int | None = details.get("size")
@@ -94,8 +95,9 @@ class RemoteStream:
         return piece
 
     def _reopen(self) -> None:
-        if self._given:
+        if self._has_opened:
             self._remote.check_unchanged(self._version)
+        self._has_opened = True
         self._file = self._remote.open(block_size=0)
         left = self._given
         while left:
