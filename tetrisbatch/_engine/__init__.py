@@ -14,10 +14,11 @@ methods that other modules call. `table` derives the moves from the rules' drawi
 import os
 
 from tetrisbatch._engine import cpu
+from tetrisbatch._engine.scalar import FAULTS_KEPT
 from tetrisbatch._engine.scalar import ScalarEngine as Engine
 from tetrisbatch._rules.rules import Rules
 
-__all__ = ["Engine", "engine_name", "new_engine"]
+__all__ = ["FAULTS_KEPT", "Engine", "engine_name", "new_engine"]
 
 _AVX2_MODULES = ("vector", "scanner", "lanes", "skyline", "window")
 

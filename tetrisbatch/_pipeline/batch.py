@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import stat
 
+from tetrisbatch._engine import FAULTS_KEPT
 from tetrisbatch._errors import InputError
 from tetrisbatch._pipeline.inputs import Input, local_status
 from tetrisbatch._pipeline.merger import in_order
@@ -27,7 +28,6 @@ LOCAL_CHUNK = 1 << 22
 CLUSTER_CHUNK = 1 << 25
 MOST_GROWTH = 8  # of a chunk beyond those, since its heights are held in memory
 STREAM_WINDOW = 24  # each task holds a slot, and one stream cannot feed more workers than this
-ERRORS_KEPT = 5
 TITLE_LINES = 5  # how far down an input a bad line may be a title
 
 
@@ -59,6 +59,9 @@ class Batch:
         usual_chunk = CLUSTER_CHUNK if cluster else LOCAL_CHUNK
         self._chunk_size = min(chunk_size or usual_chunk, MOST_GROWTH * usual_chunk)
         self._sizes = [_stored_size(location) for location in locations]
+        # Kept as running totals: they are read for every part, and there may be many inputs.
+        self._known_bytes = sum(filter(None, self._sizes))
+        self._unsized_inputs = self._sizes.count(None)
         self._bytes_split = 0
         self._streaming = False
         self.bytes_done = 0
@@ -67,7 +70,7 @@ class Batch:
 
     @property
     def total_bytes(self) -> int | None:
-        return None if None in self._sizes else self._known_bytes()
+        return None if self._unsized_inputs else self._known_bytes
 
     def run(self) -> Generator[bytes, None, None]:
         slots = Slots(self._window) if self._workers > 1 else None
@@ -78,7 +81,7 @@ class Batch:
                 if source is not current:
                     current, line, counted = source, self._skip_lines + 1, 0
                 heights, lines, bad_lines, faults = answers
-                for offset, column, excerpt in faults[: ERRORS_KEPT - len(self.errors)]:
+                for offset, column, excerpt in faults[: FAULTS_KEPT - len(self.errors)]:
                     self.errors.append(self._error(source.name, line + offset, column, excerpt))
                 line += lines
                 self.marked_lines += bad_lines if self._game.keep_going else 0
@@ -96,12 +99,13 @@ class Batch:
     def _start_all(self, slots: Slots | None) -> Generator[Callable[[], Placed] | None, None, None]:
         engine = borrow_engine(self._game)  # for the bytes that must be played here
         try:
-            for index, location in enumerate(self.locations):
-                if self._sizes[index] is None:
+            for location, expected_size in zip(self.locations, self._sizes, strict=True):
+                if expected_size is None:
                     yield None  # opening a named pipe waits for its writer
                 source = Input(location, self._skip_lines)
                 try:
-                    self._sizes[index] = source.size
+                    self._known_bytes += (source.size or 0) - (expected_size or 0)
+                    self._unsized_inputs += (source.size is None) - (expected_size is None)
                     parts = source.parts(self._chunk_size, slots)
                     self._streaming = source.file is None
                     for part in parts:
@@ -127,7 +131,7 @@ class Batch:
     def _start(self, source: Input, part: Range) -> Promise:
         if self._cluster and part.file is source.file and source.location != STANDARD_INPUT:
             return self._cluster.submit(source.location, part, self._game)
-        worth_sharing = max(self._known_bytes(), self._bytes_split) > 2 * self._chunk_size
+        worth_sharing = max(self._known_bytes, self._bytes_split) > 2 * self._chunk_size
         if self._pool is None and self._workers > 1 and worth_sharing:
             from tetrisbatch._pipeline.workers import Pool
 
@@ -138,9 +142,6 @@ class Batch:
     def _window(self) -> int:
         window = max(runner.window() if runner else 1 for runner in (self._pool, self._cluster))
         return min(window, STREAM_WINDOW) if self._streaming else window
-
-    def _known_bytes(self) -> int:
-        return sum(filter(None, self._sizes))
 
     def _error(self, name: str, line: int, column: int, excerpt: bytes) -> InputError:
         cause = explain(excerpt, self._game.rules)
