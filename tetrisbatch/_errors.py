@@ -23,6 +23,11 @@ class InputError(ValueError):
         return f"{place}: {self.cause}" if place else self.cause
 
 
+def named(error: OSError, name: str) -> OSError:
+    """The same failure, placed at the name by which the user knows the file."""
+    return OSError(error.errno, error.strerror, name)
+
+
 def printable(text: str, limit: int | None = None) -> str:
     """Escape what a terminal would obey or hide, and cut the text after `limit` characters."""
     shown = "".join(c if c.isprintable() else _escape(c) for c in text[:limit])

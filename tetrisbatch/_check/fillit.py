@@ -11,8 +11,8 @@ from tetrisbatch._check.fillit_cases import Unreadable
 from tetrisbatch._check.program import Program, Run
 from tetrisbatch._check.shrink import Shrinker, with_fewer
 from tetrisbatch._errors import InputError
-from tetrisbatch.fillit import solve
 from tetrisbatch.fillit._reader import read_strict
+from tetrisbatch.fillit._square import smallest_square
 
 ERROR = "error\n"
 SIGNAL_STATUSES = range(129, 160)  # how a shell script passes on its program's death
@@ -68,10 +68,10 @@ def _answer(case: str | Unreadable) -> tuple[str, str]:
     if isinstance(case, Unreadable):
         return ERROR, f" (given {case.value})"
     try:
-        read_strict(case)
+        shapes = read_strict(case)
     except InputError as error:
         return ERROR, f" (the file is invalid: {error.cause})"
-    return str(solve(case)).removesuffix("\n") + "\n", ""
+    return f"{smallest_square(shapes)}\n", ""
 
 
 def _chose_its_status(run: Run) -> bool:

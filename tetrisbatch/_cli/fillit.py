@@ -1,6 +1,5 @@
 """`tetrisbatch fillit`."""
 
-import os
 import sys
 from contextlib import closing
 from typing import Annotated
@@ -11,6 +10,7 @@ from tetrisbatch._cli.exits import FAILED, complain, describe
 from tetrisbatch._cli.options import ShowProgress, Workers
 from tetrisbatch._cli.progress import Progress
 from tetrisbatch._errors import printable
+from tetrisbatch._terminal import wants_colour
 
 # Backgrounds from the terminal's 256 colours, all light enough for a black letter.
 _COLOURS = [203, 45, 226, 135, 46, 208, 33, 218, 37, 142, 201, 159, 173]
@@ -35,7 +35,7 @@ def command(
 
     files = files or ["-"]
     on_terminal = sys.stdout.isatty()
-    coloured = on_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    coloured = wants_colour()
     status = 0
     separator = ""
     outcomes = solve_files(files, workers or usable_cores())

@@ -8,7 +8,6 @@ import typer
 
 from tetrisbatch._cli.options import RulesFile
 from tetrisbatch._errors import InputError, without_secrets
-from tetrisbatch._pipeline.output import refuse_overwriting
 from tetrisbatch._rules.rules import Rules
 
 if TYPE_CHECKING:
@@ -36,7 +35,7 @@ def command(
     rules: RulesFile = None,
 ) -> None:
     """Draw the well after a game, with its height and the rows cleared."""
-    from tetrisbatch._pipeline.output import Output
+    from tetrisbatch._pipeline.output import Output, refuse_overwriting
     from tetrisbatch._show.svg import svg_lines
     from tetrisbatch._show.text import Screen, text_lines
 
@@ -69,6 +68,7 @@ def _draw_moves(moves: str, rules: Rules, steps: bool) -> "Picture":
 
 
 def _draw_line(location: str, number: int, rules: Rules, steps: bool) -> "Picture":
+    from tetrisbatch._pipeline.sources import input_name
     from tetrisbatch._show.lines import read_line
     from tetrisbatch._show.picture import picture_of
 
@@ -78,5 +78,4 @@ def _draw_line(location: str, number: int, rules: Rules, steps: bool) -> "Pictur
         except InputError as error:
             if error.source:  # the file is at fault, not the game
                 raise
-            name = "<stdin>" if location == "-" else without_secrets(location)
-            raise InputError(error.cause, name, number, error.column) from None
+            raise InputError(error.cause, input_name(location), number, error.column) from None

@@ -7,7 +7,7 @@ import os
 import select
 import stat
 
-from tetrisbatch._errors import InputError, without_secrets
+from tetrisbatch._errors import InputError, named, without_secrets
 from tetrisbatch._pipeline.compression import compressor_for
 from tetrisbatch._pipeline.inputs import local_status
 
@@ -35,7 +35,7 @@ class Output:
         try:
             self.descriptor = self._open(path)
         except OSError as error:
-            raise self._named(error) from None
+            raise named(error, self._name) from None
 
     def write(self, text: bytes) -> None:
         self._write(self._compressor.compress(text) if self._compressor else text)
@@ -48,7 +48,7 @@ class Output:
             if not failure:
                 self._finish()
         except OSError as error:
-            raise self._named(error) from None
+            raise named(error, self._name) from None
         finally:
             os.close(self.descriptor)
             if self._draft and os.path.lexists(self._draft):
@@ -100,10 +100,7 @@ class Output:
             except BlockingIOError:  # whoever shares the descriptor made it non-blocking
                 select.select([], [self.descriptor], [])
             except OSError as error:
-                raise self._named(error) from None
-
-    def _named(self, error: OSError) -> OSError:
-        return OSError(error.errno, error.strerror, self._name)
+                raise named(error, self._name) from None
 
 
 def _hidden_name(target: str) -> str:

@@ -9,7 +9,7 @@ import select
 import stat
 import sys
 
-from tetrisbatch._errors import InputError, without_secrets
+from tetrisbatch._errors import InputError, named, without_secrets
 from tetrisbatch._pipeline.line_ends import line_start
 
 TYPE_CHECKING = False
@@ -46,9 +46,14 @@ def is_url(location: str) -> bool:
     return bool(found) and scheme[:1].isalpha() and scheme.replace("+", "").isalnum()
 
 
+def input_name(location: str) -> str:
+    """What messages call an input."""
+    return "<stdin>" if location == STANDARD_INPUT else without_secrets(location)
+
+
 def open_local(location: str) -> LocalFile | LocalStream:
     """The caller closes the result."""
-    name = "<stdin>" if location == STANDARD_INPUT else without_secrets(location)
+    name = input_name(location)
     try:
         # /dev/stdin is shared too: opening it anew would go back over what has been read.
         shared = location in (STANDARD_INPUT, "/dev/stdin", "/dev/fd/0")
@@ -56,7 +61,7 @@ def open_local(location: str) -> LocalFile | LocalStream:
             raise OSError(errno.EBADF, "standard input is closed")
         descriptor = os.dup(0) if shared else os.open(location, os.O_RDONLY)
     except OSError as error:
-        raise _named(error, name) from None
+        raise named(error, name) from None
     status = os.fstat(descriptor)
     if stat.S_ISREG(status.st_mode) and _can_map(descriptor):
         return LocalFile(descriptor, name, status.st_size)
@@ -80,7 +85,7 @@ class LocalFile:
             try:
                 piece = os.pread(self.descriptor, min(size, end - start), start)
             except OSError as error:
-                raise _named(error, self.name) from None
+                raise named(error, self.name) from None
             if not piece:
                 raise self._truncated()
             start += len(piece)
@@ -137,7 +142,7 @@ class LocalStream:
             try:
                 last_read = os.readv(self.descriptor, [buffer[size:]])
             except OSError as error:
-                raise _named(error, self.name) from None
+                raise named(error, self.name) from None
             if not last_read:
                 break
             size += last_read
@@ -170,7 +175,3 @@ def _can_map(descriptor: int) -> bool:
     except (OSError, ValueError):
         return False
     return True
-
-
-def _named(error: OSError, name: str) -> OSError:
-    return OSError(error.errno, error.strerror, name)

@@ -1,14 +1,13 @@
 """A picture as lines of text, plain or in colour."""
 
-import os
 import shutil
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tetrisbatch._rules.board import EMPTY
 from tetrisbatch._show.colours import terminal_colour
 from tetrisbatch._show.picture import Panel, Picture, is_full
+from tetrisbatch._terminal import wants_colour
 
 GAP = "  "
 FULL_MARK = "<"
@@ -22,8 +21,7 @@ class Screen:
 
     @classmethod
     def of_standard_output(cls) -> "Screen":
-        refused = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-        return cls(shutil.get_terminal_size().columns, sys.stdout.isatty() and not refused)
+        return cls(shutil.get_terminal_size().columns, wants_colour())
 
 
 def text_lines(picture: Picture, screen: Screen) -> Iterator[str]:

@@ -4,7 +4,7 @@ import sys
 import time
 from collections.abc import Generator
 
-from tetrisbatch._errors import InputError
+from tetrisbatch._errors import InputError, named
 from tetrisbatch._text import decode
 from tetrisbatch.fillit._reader import LONGEST_TEXT, check_length, read_forgiving
 from tetrisbatch.fillit._square import smallest_square
@@ -49,7 +49,7 @@ def _read(file: str) -> Saved:
             return name, OSError("standard input is closed")
         return name, sys.stdin.buffer.read(LONGEST_TEXT + 1)
     except OSError as error:
-        return name, OSError(error.errno, error.strerror, name)
+        return name, named(error, name)
 
 
 def _solve_batch(batch: list[Saved]) -> list[Outcome]:
