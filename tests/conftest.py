@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.plain import plain_output, plain_record
 from tetrisbatch import InputError
-from tetrisbatch._workloads import generate
+from tetrisbatch._tools.generate import generate
 
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"  # no test may look beyond this machine
 

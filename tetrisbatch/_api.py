@@ -18,7 +18,7 @@ from tetrisbatch._input.sources import Source
 from tetrisbatch._output.arrays import COLUMNS, arrays
 from tetrisbatch._replay.batch import Batch
 from tetrisbatch._replay.job import Job
-from tetrisbatch._rules.moves import explain, one_line
+from tetrisbatch._rules.moves import one_line
 from tetrisbatch._rules.rules import Rules, rules_or_standard
 from tetrisbatch._run.cores import MOST_WORKERS, usable_cores
 from tetrisbatch._run.dask import cluster_of
@@ -41,10 +41,9 @@ def height(moves: str, *, rules: Rules | None = None) -> int:
     rules = rules_or_standard(rules)
     with borrowed(rules) as engine:
         records = engine.play(one_line(moves).encode("utf-8", "surrogatepass") + b"\n")
-        for fault in records.faults:
-            cause = fault.cause or explain(fault.excerpt, rules)
-            raise InputError(cause, line=1, column=fault.column)
-        return int(records[0][0])
+        if records.bad_moves:
+            raise records.bad_moves[0].explained(rules).at(line=1)
+        return int(records[0].height)
 
 
 @overload

@@ -1,8 +1,27 @@
-"""The failures that users are told about, and how their own text is quoted in them."""
+"""The errors that users are told about, and how their own text is quoted in them."""
+
+from enum import Enum, auto
+
+
+class Mistake(Enum):
+    """What is wrong with a bad line. Hints are chosen by this, and never by a message's words."""
+
+    NOT_TEXT = auto()
+    NOT_A_MOVE = auto()
+    OUTSIDE_THE_WELL = auto()
+    FAILED_MOVEMENT = auto()
+    BAD_NAME = auto()
 
 
 class InputError(ValueError):
-    """Bad input. It reads `source:line:column: cause`, less the parts that are None."""
+    """Bad input. It reads `source:line:column: cause`, less the parts that are None.
+
+    The error of a bad line also tells the kind of its `mistake`, and the `word` that is at fault.
+    """
+
+    # The defaults stand here, as the pickles of 1.0 and 1.1 lack these two.
+    mistake: Mistake | None = None
+    word = ""
 
     def __init__(
         self,
@@ -10,12 +29,37 @@ class InputError(ValueError):
         source: str | None = None,
         line: int | None = None,
         column: int | None = None,
+        *,
+        mistake: Mistake | None = None,
+        word: str = "",
     ) -> None:
         super().__init__(cause, source, line, column)
         self.cause = cause
         self.source = source
         self.line = line
         self.column = column
+        self.mistake = mistake
+        self.word = word
+
+    def at(
+        self, source: str | None = None, line: int | None = None, column: int | None = None
+    ) -> "InputError":
+        """Return the same error at another place. What is not given stays as it is."""
+        return InputError(
+            self.cause,
+            source or self.source,
+            line or self.line,
+            column or self.column,
+            mistake=self.mistake,
+            word=self.word,
+        )
+
+    def with_hint(self, hint: str) -> "InputError":
+        """Return the same error, with advice in brackets after its cause."""
+        cause = f"{self.cause} ({hint})"
+        return InputError(
+            cause, self.source, self.line, self.column, mistake=self.mistake, word=self.word
+        )
 
     def __str__(self) -> str:
         parts = (self.source, self.line, self.column)
@@ -29,19 +73,19 @@ class SettingError(InputError):
     keys: tuple[str, ...] = ()
 
     @classmethod
-    def at(cls, key: str, cause: str, table: str | None = None) -> "SettingError":
+    def of(cls, key: str, cause: str, table: str | None = None) -> "SettingError":
         error = cls(cause)
         error.keys = (table, key) if table else (key,)
         return error
 
 
 def named(error: OSError, name: str) -> OSError:
-    """The same failure, placed at the name by which the user knows the file."""
+    """Return the same error, placed at the name by which the user knows the file."""
     return OSError(error.errno, error.strerror, name)
 
 
 def describe(error: BaseException) -> str:
-    """A failure in a user's own code, on one line."""
+    """Put an error from a user's own code on one line."""
     text = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
     return printable(text.removesuffix(": "), 300)
 
@@ -58,15 +102,15 @@ def without_secrets(location: str) -> str:
     if not is_url:
         return location
     address, has_query, query = rest.partition("?")
-    if "@" in query:  # a "?" in a password, or an "@" in a query: either side may be secret
+    if "@" in query:  # With a "?" in a password or an "@" in a query, either side may be secret.
         return f"{scheme}://***"
     _, has_user, place = address.rpartition("@")
-    return (
-        f"{scheme}://{'***@' * bool(has_user)}{place.partition('#')[0]}{'?***' * bool(has_query)}"
-    )
+    shown_user = "***@" if has_user else ""
+    shown_query = "?***" if has_query else ""
+    return f"{scheme}://{shown_user}{place.partition('#')[0]}{shown_query}"
 
 
 def _escape(character: str) -> str:
-    if "\udc80" <= character <= "\udcff":  # how "surrogateescape" keeps a byte that is not UTF-8
+    if "\udc80" <= character <= "\udcff":  # "surrogateescape" keeps so a byte that is not UTF-8.
         return f"\\x{ord(character) & 0xFF:02x}"
     return ascii(character)[1:-1]

@@ -7,7 +7,7 @@ import time
 from tests.bench.measure import header, row
 from tests.rules.manual import manual_bot
 from tetrisbatch import Board
-from tetrisbatch._workloads import generate
+from tetrisbatch._tools.generate import generate
 
 PIECES = 3000
 SIZES = (3_000, 30_000, 300_000)  # bytes of one game, at three a move

@@ -5,7 +5,7 @@ import time
 from tests.bench.measure import header, row
 from tests.bench.tetris import rate, run
 from tests.commands import script
-from tests.pipeline.servers import dask_cluster
+from tests.servers import dask_cluster
 
 TASKS = 2000
 

@@ -8,7 +8,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from tetrisbatch._workloads import generate
+from tetrisbatch._tools.generate import generate
 
 # A child's peak memory starts from its parent's, so a small Python starts each command.
 LAUNCHER = """

@@ -7,7 +7,7 @@ from tests.bench.measure import header, row
 from tests.bench.tetris import rate, run
 from tests.commands import script
 from tetrisbatch import Rules, height, replay
-from tetrisbatch._workloads import generate
+from tetrisbatch._tools.generate import generate
 
 
 def named_lines(size):

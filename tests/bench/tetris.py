@@ -12,7 +12,7 @@ from tetrisbatch import Rules
 from tetrisbatch._engine import engine_name
 from tetrisbatch._rules.moves import spell
 from tetrisbatch._rules.rules import legal_moves
-from tetrisbatch._workloads import generate
+from tetrisbatch._tools.generate import generate
 
 KINDS = ("random", "short", "played")
 NARROW = {"avx2": "sse4"}.get(engine_name(), engine_name())  # a back end of 16 bytes

@@ -15,7 +15,7 @@ from tetrisbatch._engine.back_ends import available
 from tetrisbatch._engine.lanes.dealer import PLAYERS
 from tetrisbatch._rules.moves import explain, spell, spellings
 from tetrisbatch._rules.rules import legal_moves
-from tetrisbatch._workloads import generate
+from tetrisbatch._tools.generate import generate
 
 STANDARD = Rules()
 BACK_ENDS = available()[:-1]
@@ -70,11 +70,11 @@ def workload(kind, size, seed=1):
 def play(engine, text, piece_size=None):
     """Every record, and every fault with its row counted from the start."""
     size = piece_size or len(text) or 1
-    engine.faults_kept = len(text)
+    engine.bad_moves_kept = len(text)
     rows, faults = [], []
     for start in [*range(0, len(text), size), None]:
         records = engine.finish() if start is None else engine.play(text[start : start + size])
-        faults += [fault._replace(row=len(rows) + fault.row) for fault in records.faults]
+        faults += [fault._replace(row=len(rows) + fault.row) for fault in records.bad_moves]
         rows += records
     return rows, faults
 
@@ -95,7 +95,7 @@ def assert_agrees_with_board(engine, text, rules=STANDARD, piece_size=None):
             errors.append((row, error.column, error.cause))
     rows, faults = play(engine, text, piece_size)
     assert rows == expected
-    assert [(row, column, explain(word, rules)) for row, column, word, _ in faults] == errors
+    assert [(row, column, explain(word, rules).cause) for row, column, word, _ in faults] == errors
 
 
 def tidy_game(seed, length, rules=STANDARD, care=8):

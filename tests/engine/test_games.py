@@ -128,12 +128,12 @@ def test_spilled_rows_leave_no_file(tmp_path, monkeypatch):
 def test_borrowed_engines_are_as_new_and_kept_by_their_rules():
     with borrowed(STANDARD) as first, borrowed(Rules(width=4)) as narrow:
         first.play(b"Q0,X")
-        first.faults_kept = 0
+        first.bad_moves_kept = 0
     with borrowed(Rules(width=4)) as again:
         assert again is narrow
     with borrowed(STANDARD) as again, borrowed(STANDARD) as another:
         assert again is first is not another
-        assert again.faults_kept == 5
+        assert again.bad_moves_kept == 5
         assert list(again.play(memoryview(b"I0\n"))) == [(1, 0, 1)]
     for width in range(11, 20):
         with borrowed(Rules(width=width)):

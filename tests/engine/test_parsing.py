@@ -62,9 +62,9 @@ def test_a_blank_line_has_no_moves(make):
 @pytest.mark.parametrize("text", [b"X0,", bytes(100)])
 def test_a_bad_word_is_reported_before_its_line_ends(text):
     records = scalar().play(text)
-    assert (len(records), [fault[:2] for fault in records.faults]) == (0, [(0, 1)])
+    assert (len(records), [fault[:2] for fault in records.bad_moves]) == (0, [(0, 1)])
 
 
 def test_only_a_few_faults_are_kept():
     records = scalar().play(b"X\n" * 9)
-    assert (len(records), len(records.faults)) == (9, 5)
+    assert (len(records), len(records.bad_moves)) == (9, 5)

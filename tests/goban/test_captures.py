@@ -8,7 +8,7 @@ import pytest
 
 from tests.commands import tetrisbatch
 from tests.goban.sgfmill_loop import capture_rows, random_record
-from tetrisbatch import _small_files
+from tetrisbatch._cli import small_files
 
 HEADER = "file,game,move,colour,x,y,stones"
 GAME = "(;SZ[4:1]AW[aa][ca];W[];B[ba];W[aa])"
@@ -67,11 +67,11 @@ def with_process(text, _name):
 
 
 def test_workers_keep_the_order_of_files_and_failures(monkeypatch):
-    monkeypatch.setattr(_small_files, "SECONDS_ALONE", -1)
+    monkeypatch.setattr(small_files, "SECONDS_ALONE", -1)
     names = [str(number) for number in range(101)]
     for name in names[1:]:
         Path(name).write_text(name)
-    missing, *outcomes = _small_files.map_texts(with_process, names, 10, workers=2)
+    missing, *outcomes = small_files.map_texts(with_process, names, 10, workers=2)
     numbers, processes = zip(*outcomes, strict=True)
     assert isinstance(missing, FileNotFoundError)
     assert numbers == tuple(range(1, 101))

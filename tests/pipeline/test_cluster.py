@@ -14,7 +14,7 @@ import pytest
 
 from tests.commands import script, tetrisbatch
 from tests.output.checks import assert_parts, assert_stats, assert_table
-from tests.pipeline.servers import dask_cluster, http_site
+from tests.servers import dask_cluster, http_site
 from tetrisbatch import InputError, __version__, heights
 from tetrisbatch._input import cutting
 

@@ -10,7 +10,7 @@ from tests.commands import tetrisbatch
 from tetrisbatch import InputError, heights, replay
 from tetrisbatch._input import cutting
 from tetrisbatch._replay import job, long_game
-from tetrisbatch._workloads import generate
+from tetrisbatch._tools.generate import generate
 
 
 def line_of(kind, size, seed=1):

@@ -14,7 +14,7 @@ from tetrisbatch._input.sizing import MOST, Sizing
 from tetrisbatch._input.splitter import Splitter
 from tetrisbatch._output.text import height_lines
 from tetrisbatch._run import runner
-from tetrisbatch._workloads import generate
+from tetrisbatch._tools.generate import generate
 
 
 def shell(line, *arguments, **options):

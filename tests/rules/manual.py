@@ -1,6 +1,6 @@
 """The code that the manual shows."""
 
-from tests.show.transcripts import blocks
+from tests.tools.show.transcripts import blocks
 
 
 def manual_bot():

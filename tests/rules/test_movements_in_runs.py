@@ -15,7 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.commands import execute, tetrisbatch
-from tests.show.transcripts import blocks
+from tests.tools.show.transcripts import blocks
 from tetrisbatch import Board, InputError, Rules, height, heights
 from tetrisbatch._engine import BLOCK, borrowed, movements
 from tetrisbatch._rules.moves import explain, words
@@ -51,9 +51,9 @@ def engine_answers(engine, parts):
     answers, faults = [], {}
     for part in [*parts, None]:
         records = engine.finish() if part is None else engine.play(memoryview(part))
-        for row, column, excerpt, cause in records.faults:
+        for row, column, excerpt, error in records.bad_moves:
             assert len(answers) + row not in faults
-            faults[len(answers) + row] = column, cause or explain(excerpt, SLIDING)
+            faults[len(answers) + row] = column, (error or explain(excerpt, SLIDING)).cause
         answers += records
     assert [row for row, record in enumerate(answers) if record == (-1,) * 3] == list(faults)
     return [faults.get(row, record) for row, record in enumerate(answers)]
@@ -71,20 +71,20 @@ def test_the_engine_agrees_with_board_wherever_a_block_ends(text, repeats, size)
         lines.pop()
     parts = [part for at in range(0, len(text), size) for part in (text[at : at + size], b"")]
     with borrowed(SLIDING) as engine:
-        engine.faults_kept = len(lines)
+        engine.bad_moves_kept = len(lines)
         assert engine_answers(engine, parts) == list(map(plain_answer, lines))
 
 
 def test_only_lines_with_a_movement_reach_a_board():
     with patch.object(movements, "Board", wraps=Board) as boards, borrowed(SLIDING) as engine:
         records = engine.play(b"Q0\nQ9\nQ0x1\n" * 100 + b"Q0,I0,Q6s2\n")
-        assert (boards.call_count, records[300], len(records.faults)) == (1, (3, 0, 3), 5)
+        assert (boards.call_count, records[300], len(records.bad_moves)) == (1, (3, 0, 3), 5)
 
 
 @pytest.mark.parametrize("start", [b"Q0,junk,", b"Q0s1,junk,", b"Q0s" + b"1" * 2000])
 def test_a_bad_word_is_reported_before_its_line_ends(start):
     with borrowed(SLIDING) as engine:
-        assert len(engine.play(start).faults) == 1
+        assert len(engine.play(start).bad_moves) == 1
 
 
 def test_a_long_line_waits_in_a_file(monkeypatch):

@@ -7,7 +7,7 @@ from string import ascii_lowercase
 import pytest
 
 from tests.commands import DATA, ROOT, tetrisbatch
-from tests.show.transcripts import assert_transcripts_hold, blocks
+from tests.tools.show.transcripts import assert_transcripts_hold, blocks
 from tetrisbatch import Board, InputError, Rules, height
 from tetrisbatch._rules.shape import Shape
 

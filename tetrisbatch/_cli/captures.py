@@ -9,11 +9,11 @@ import typer
 from tetrisbatch._cli.exits import FAILED, complain, describe
 from tetrisbatch._cli.options import OutputFile, ShowProgress, Workers
 from tetrisbatch._cli.progress import Progress
+from tetrisbatch._cli.small_files import map_texts
 from tetrisbatch._errors import without_secrets
 from tetrisbatch._output.cells import text_cell
 from tetrisbatch._output.files import Output, refuse_overwriting
 from tetrisbatch._run.cores import usable_cores
-from tetrisbatch._small_files import map_texts
 
 
 def command(

@@ -65,7 +65,9 @@ def command(
 
     The status is 0 only if every answer was right.
     """
-    from tetrisbatch._check.grading import Grader  # which the other commands need not wait for
+    from tetrisbatch._tools.check.grading import (
+        Grader,  # which the other commands need not wait for
+    )
 
     if bool(words) == bool(each):
         raise typer.BadParameter("give either one COMMAND after --, or --each 'COMMAND' for each")

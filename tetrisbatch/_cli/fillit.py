@@ -9,11 +9,13 @@ import typer
 from tetrisbatch._cli.exits import FAILED, complain, describe
 from tetrisbatch._cli.options import ShowProgress, Workers
 from tetrisbatch._cli.progress import Progress
+from tetrisbatch._cli.small_files import map_texts
 from tetrisbatch._errors import printable
 from tetrisbatch._input.sources import input_name
+from tetrisbatch._output.terminal import wants_colour
 from tetrisbatch._run.cores import usable_cores
-from tetrisbatch._terminal import wants_colour
-from tetrisbatch.fillit._files import solve_files
+from tetrisbatch.fillit._reader import LONGEST_TEXT, read_forgiving
+from tetrisbatch.fillit._square import smallest_square
 
 # Backgrounds from the terminal's 256 colours, all light enough for a black letter.
 _COLOURS = [203, 45, 226, 135, 46, 208, 33, 218, 37, 142, 201, 159, 173]
@@ -38,7 +40,7 @@ def command(
     coloured = wants_colour()
     status = 0
     separator = ""
-    outcomes = solve_files(files, workers or usable_cores())
+    outcomes = map_texts(_solve, files, LONGEST_TEXT, workers or usable_cores())
     with closing(outcomes), Progress(progress, unit="file") as bar:
         for done, (file, outcome) in enumerate(zip(files, outcomes, strict=True), 1):
             if isinstance(outcome, Exception):
@@ -56,6 +58,10 @@ def command(
             if done < len(files) or progress:
                 bar.update(done, len(files))
     return status
+
+
+def _solve(text: str, _name: str) -> str:
+    return str(smallest_square(read_forgiving(text)))
 
 
 def _print(text: str) -> None:

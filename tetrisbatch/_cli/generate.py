@@ -9,7 +9,7 @@ import typer
 from tetrisbatch._cli.options import OutputFile, parse_size
 from tetrisbatch._cli.progress import Progress
 from tetrisbatch._output.files import Output
-from tetrisbatch._workloads import generate
+from tetrisbatch._tools.generate import generate
 from tetrisbatch.fillit._puzzles import random_puzzle
 from tetrisbatch.fillit._reader import MOST_PIECES
 

@@ -14,7 +14,7 @@ from tetrisbatch._replay.batch import ID_HINT, may_be_id
 from tetrisbatch._rules.rules import Rules
 
 if TYPE_CHECKING:
-    from tetrisbatch._show.picture import Picture
+    from tetrisbatch._tools.show.picture import Picture
 
 
 def command(
@@ -40,8 +40,8 @@ def command(
 ) -> None:
     """Draw the well after a game, with its height and the rows cleared."""
     from tetrisbatch._output.files import Output, refuse_overwriting
-    from tetrisbatch._show.svg import svg_lines
-    from tetrisbatch._show.text import Screen, text_lines
+    from tetrisbatch._tools.show.svg import svg_lines
+    from tetrisbatch._tools.show.text import Screen, text_lines
 
     if svg is not None:
         refuse_overwriting(svg, ([game] if line else []) + ([rules] if rules else []))
@@ -58,7 +58,7 @@ def command(
 
 
 def _draw_moves(moves: str, rules: Rules, steps: bool, has_id: bool) -> "Picture":
-    from tetrisbatch._show.picture import picture_of
+    from tetrisbatch._tools.show.picture import picture_of
 
     lines = os.fsencode(moves).splitlines()
     if len(lines) > 1:
@@ -75,7 +75,7 @@ def _draw_moves(moves: str, rules: Rules, steps: bool, has_id: bool) -> "Picture
 def _draw_line(location: str, number: int, rules: Rules, steps: bool, has_id: bool) -> "Picture":
     from tetrisbatch._input.reading import read_line
     from tetrisbatch._input.sources import input_name
-    from tetrisbatch._show.picture import picture_of
+    from tetrisbatch._tools.show.picture import picture_of
 
     with closing(read_line(location, number)) as line:
         try:

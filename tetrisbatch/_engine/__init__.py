@@ -16,6 +16,15 @@ and methods that other modules use. `table` derives the moves and their spelling
 
 from tetrisbatch._engine.back_ends import engine_name
 from tetrisbatch._engine.engine import BLOCK, Engine, borrowed
-from tetrisbatch._engine.records import Fault, Records
+from tetrisbatch._engine.records import RECORD_COLUMNS, BadMove, Record, Records
 
-__all__ = ["BLOCK", "Engine", "Fault", "Records", "borrowed", "engine_name"]
+__all__ = [
+    "BLOCK",
+    "RECORD_COLUMNS",
+    "BadMove",
+    "Engine",
+    "Record",
+    "Records",
+    "borrowed",
+    "engine_name",
+]

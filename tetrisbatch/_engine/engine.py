@@ -15,7 +15,7 @@ from tetrisbatch._engine.movements import MovingEngine
 from tetrisbatch._rules.rules import Rules
 
 BLOCK = LARGEST_DEAL  # the best size for `play`
-FAULTS_KEPT = 5
+BAD_MOVES_KEPT = 5
 IDLE_ENGINES = 8
 
 _idle: dict[Rules, "Engine"] = {}  # the longest unused first
@@ -27,22 +27,22 @@ class Engine:
     """Call `play` with each block of an input, and `finish` at its end.
 
     Each returns the lines that it ended, in `Records` that are valid until the next call, with
-    the first `faults_kept` faults that it met. `limits` go to the `Reader`.
+    the first `bad_moves_kept` faults that it met. `limits` go to the `Reader`.
     """
 
     reader = cython.declare(Reader, visibility="readonly")
     dealer = cython.declare(Dealer, visibility="readonly")
-    faults_kept = cython.declare(Index, visibility="public")
+    bad_moves_kept = cython.declare(Index, visibility="public")
 
     def __init__(self, rules: Rules, **limits: int) -> None:
         self.reader = Reader(rules, **limits)
         self.dealer = Dealer(self.reader, engine_name())
-        self.faults_kept = FAULTS_KEPT
+        self.bad_moves_kept = BAD_MOVES_KEPT
 
     def play(self, block: object) -> Records:
         """Play any buffer of bytes."""
         view = cython.declare(cython.Py_buffer)
-        self.reader.clear_records(self.faults_kept)
+        self.reader.clear_records(self.bad_moves_kept)
         PyObject_GetBuffer(block, cython.address(view), PyBUF_SIMPLE)
         text: Text = cython.cast(Text, view.buf)
         left: Index = view.len
@@ -59,7 +59,7 @@ class Engine:
 
     def finish(self) -> Records:
         """End the input, whose last line needs no line end. Another input may follow."""
-        self.reader.clear_records(self.faults_kept)
+        self.reader.clear_records(self.bad_moves_kept)
         self.reader.finish()
         return self.reader.records
 
@@ -96,7 +96,7 @@ class borrowed:
 
     def __exit__(self, *_: object) -> None:
         self.lent.reset()
-        self.engine.faults_kept = FAULTS_KEPT
+        self.engine.bad_moves_kept = BAD_MOVES_KEPT
         _idle[self.rules] = self.engine
         if len(_idle) > IDLE_ENGINES:
             _idle.pop(list(_idle)[0], None)  # noqa: RUF015  # an iterator is not safe on threads

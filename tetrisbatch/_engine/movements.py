@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO, Any
 
-from tetrisbatch._engine.records import Fault, Records
+from tetrisbatch._engine.records import BadMove, Record, Records
 from tetrisbatch._errors import InputError
 from tetrisbatch._rules.board import EMPTY, Board, steps_of
 from tetrisbatch._rules.moves import (
@@ -33,8 +33,8 @@ class MovingEngine:
     def __init__(self, engine: Any, rules: Rules) -> None:
         self._engine = engine
         self._rules = rules
-        self.faults_kept: int = engine.faults_kept
-        engine.faults_kept = sys.maxsize  # any of them may be a movement
+        self.bad_moves_kept: int = engine.bad_moves_kept
+        engine.bad_moves_kept = sys.maxsize  # any of them may be a movement
         self._after_return = False
         # The unfinished line is either held, in case a movement follows, or on a board, or bad.
         self._held: IO[bytes] | None = None
@@ -78,7 +78,7 @@ class MovingEngine:
         """Put in what `Board` makes of the lines with a movement."""
         faults = []
         rows = [0] if self._game else []  # row 0 is the line that earlier blocks began
-        for fault in records.faults:
+        for fault in records.bad_moves:
             if has_movement(fault.excerpt, self._rules):
                 rows.append(fault.row)
             else:
@@ -93,14 +93,14 @@ class MovingEngine:
             if game.fault:
                 faults.append(game.fault._replace(row=row))
             elif row < len(records):
-                records[row] = game.board.height, game.board.cleared, game.moves
+                records[row] = Record(game.board.height, game.board.cleared, game.moves)
             else:
                 unfinished = game
         if len(records):
             self._forget_line()
         self._game = unfinished
         self._is_bad |= any(fault.row == len(records) for fault in faults)
-        records.faults = sorted(faults)[: self.faults_kept]
+        records.bad_moves = sorted(faults)[: self.bad_moves_kept]
 
     def _hold(self, part: bytes) -> None:
         import tempfile  # it would slow the start of every game without movements
@@ -134,7 +134,7 @@ class _Game:
     def __init__(self, rules: Rules) -> None:
         self.board = Board(rules)
         self.moves = 0
-        self.fault: Fault | None = None
+        self.fault: BadMove | None = None
         self._decoder = _Decoder("surrogateescape")
         self._unread = ""  # a word that may go on
         self._characters = 0  # before it
@@ -154,5 +154,5 @@ class _Game:
         except InputError as error:
             column, word = next(found for found in words(text) if found[0] == error.column)
             excerpt = word[:QUOTED_LENGTH].encode("utf-8", "surrogateescape")
-            self.fault = Fault(0, self._characters + column, excerpt, error.cause)
+            self.fault = BadMove(0, self._characters + column, excerpt, error)
         self._characters += len(text) - text.count(BYTE_ORDER_MARK)

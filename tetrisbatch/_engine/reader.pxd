@@ -14,7 +14,7 @@ cdef class Reader:
     cdef MoveTable table
     cdef unsigned char* codes  # with room for a block's
     cdef Records records
-    cdef Index faults_kept
+    cdef Index bad_moves_kept
     cdef unsigned char wide_separators[256][4]  # by their first byte, and ended by 0
     # The game being played
     cdef readonly FlatWell flat
@@ -29,5 +29,5 @@ cdef class Reader:
     cdef int play(self, Text text, Index size) except -1
     cdef int play_codes(self, Text codes, Index count) except -1
     cdef int end_game(self) except -1
-    cdef int clear_records(self, Index faults_kept) except -1
+    cdef int clear_records(self, Index bad_moves_kept) except -1
     cdef int reset(self) except -1

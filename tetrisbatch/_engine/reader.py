@@ -26,7 +26,7 @@ from cython.cimports.tetrisbatch._engine.table import (
 )
 from cython.cimports.tetrisbatch._engine.tall import TallWell
 
-from tetrisbatch._engine.records import Fault
+from tetrisbatch._engine.records import BadMove
 from tetrisbatch._rules.moves import BYTE_ORDER_MARK, SEPARATORS
 from tetrisbatch._rules.rules import Rules
 
@@ -98,10 +98,10 @@ class Reader:
             records.height[row], records.cleared[row] = self.tall.height, self.tall.cleared
         return _new_game(self)
 
-    def clear_records(self, faults_kept: Index) -> cython.int:
+    def clear_records(self, bad_moves_kept: Index) -> cython.int:
         self.records.count = 0
-        self.records.faults = []
-        self.faults_kept = faults_kept
+        self.records.bad_moves = []
+        self.bad_moves_kept = bad_moves_kept
         return 0
 
     def finish(self) -> None:
@@ -221,10 +221,10 @@ def _play_word(reader: Reader, text: Text, column: Index) -> Index:
         reader.play_codes(reader.codes, 1)
         return length
     reader.is_bad = True
-    if len(reader.records.faults) < reader.faults_kept:
+    if len(reader.records.bad_moves) < reader.bad_moves_kept:
         while length < LOOKAHEAD and not is_ascii_delimiter(reader.table, text[length]):
             length += 1
-        reader.records.faults.append(Fault(reader.records.count, column, text[:length]))
+        reader.records.bad_moves.append(BadMove(reader.records.count, column, text[:length]))
     return 1
 
 

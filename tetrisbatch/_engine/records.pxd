@@ -3,15 +3,18 @@ cimport cython
 from tetrisbatch._engine.table cimport Index
 
 cdef enum:
-    BAD = -1  # in every column of a line that holds a bad move
+    BAD = -1  # It stands in every column of a bad line.
 
 
 @cython.final
 cdef class Records:
+    cdef Index* cells  # The columns lie one after another, each with `room` cells.
+    cdef Index count, room
+    # Hot loops use these shortcuts into `cells`.
     cdef Index* height
     cdef Index* cleared
-    cdef Index* moves  # 0 for a blank line
-    cdef Index count, room
-    cdef public list faults
+    cdef Index* moves
+    cdef public list bad_moves
 
+    cdef Index* column_at(self, Index index) noexcept
     cdef int reserve(self, Index more) except -1

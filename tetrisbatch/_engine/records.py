@@ -1,4 +1,4 @@
-"""What an engine gives: a row of integers for each line, and the places of bad moves."""
+"""What an engine gives: a record of each line, and the places of the bad moves."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,84 +9,120 @@ from cython.cimports.libc.string import memcpy
 from cython.cimports.tetrisbatch._engine.records import BAD
 from cython.cimports.tetrisbatch._engine.table import Index
 
+from tetrisbatch._errors import InputError
+from tetrisbatch._rules.moves import explain
+from tetrisbatch._rules.rules import Rules
 
-class Fault(NamedTuple):
+
+class Record(NamedTuple):
+    """The figures of one line. A blank line has 0 moves, and a bad line has -1 in every column."""
+
+    height: int
+    cleared: int
+    moves: int
+
+
+RECORD_COLUMNS = Record._fields
+_COLUMN_COUNT = cython.declare(Index, len(RECORD_COLUMNS))
+
+
+class BadMove(NamedTuple):
     """A line's first bad word. It is reported when it is met, which may be before its line ends."""
 
-    row: int  # of its line; `len(records)` while that line is unfinished
-    column: int  # in characters, from 1
-    excerpt: bytes  # what stands there
-    cause: str | None = None  # if `Board` met it; any other is worded by `explain`
+    row: int  # This is `len(records)` while the line is unfinished.
+    column: int  # It counts characters, from 1.
+    excerpt: bytes
+    error: InputError | None = None  # Only `Board`, which plays movements, words its own.
+
+    def explained(self, rules: Rules) -> InputError:
+        """Return the error, placed at its column."""
+        return (self.error or explain(self.excerpt, rules)).at(column=self.column)
 
 
 class Records:
-    """Three columns of 64-bit integers. An engine fills the same ones again for each block."""
+    """A table with a `Record` in each row, stored by columns of 64-bit integers.
+
+    An engine fills the same table again for each block.
+    """
 
     def __init__(self) -> None:
-        self.faults = []
+        self.bad_moves = []
 
     def __dealloc__(self) -> None:
-        free(self.height)
+        free(self.cells)
 
     def __len__(self) -> int:
         return self.count
 
-    def __getitem__(self, row: Index) -> tuple[int, int, int]:
+    def __getitem__(self, row: Index) -> Record:
         if not 0 <= row < self.count:
             raise IndexError(row)
-        return self.height[row], self.cleared[row], self.moves[row]
+        return Record._make([self.column_at(index)[row] for index in range(_COLUMN_COUNT)])
 
-    def __iter__(self) -> Iterator[tuple[int, int, int]]:
+    def __iter__(self) -> Iterator[Record]:
         return map(self.__getitem__, range(self.count))
 
-    def __setitem__(self, row: Index, record: tuple[int, int, int]) -> None:
+    def __setitem__(self, row: Index, record: Record) -> None:
         if not 0 <= row < self.count:
             raise IndexError(row)
-        self.height[row], self.cleared[row], self.moves[row] = record
+        for index in range(_COLUMN_COUNT):
+            self.column_at(index)[row] = record[index]
 
-    def append(self, record: tuple[int, int, int]) -> None:
+    def append(self, record: Record) -> None:
         self.reserve(1)
         self.count += 1
         self[self.count - 1] = record
 
+    def mark_bad(self, row: Index) -> None:
+        if not 0 <= row < self.count:
+            raise IndexError(row)
+        for index in range(_COLUMN_COUNT):
+            self.column_at(index)[row] = BAD
+
     def truncate(self, count: Index) -> None:
         self.count = max(0, min(self.count, count))
 
-    def columns(self) -> list[bytes]:
-        size: Index = self.count * cython.sizeof(Index)
-        return [
-            cython.cast(cython.p_char, self.height)[:size],
-            cython.cast(cython.p_char, self.cleared)[:size],
-            cython.cast(cython.p_char, self.moves)[:size],
-        ]
+    def column(self, name: str) -> bytes:
+        """Copy a column out, as the bytes of its integers."""
+        start = cython.cast(cython.p_char, self.column_at(RECORD_COLUMNS.index(name)))
+        return start[: self.count * cython.sizeof(Index)]
 
     def count_blank_and_bad(self) -> tuple[int, int]:
         gameless: Index = _count_below(self.moves, self.count, 1)
         bad: Index = _count_below(self.moves, self.count, BAD + 1) if gameless else 0
         return gameless - bad, bad
 
+    def column_at(self, index: Index) -> cython.pointer[Index]:
+        return self.cells + index * self.room
+
     def reserve(self, more: Index) -> cython.int:
         """Make room for so many further rows."""
-        if self.count + more > self.room:
-            room: Index = max(self.count + more, 2 * self.room)
-            block = cython.cast(cython.pointer[Index], malloc(3 * room * cython.sizeof(Index)))
-            if not block:
-                raise MemoryError
-            if self.count:
-                memcpy(block, self.height, self.count * cython.sizeof(Index))
-                memcpy(block + room, self.cleared, self.count * cython.sizeof(Index))
-                memcpy(block + 2 * room, self.moves, self.count * cython.sizeof(Index))
-            free(self.height)
-            self.height, self.cleared, self.moves = block, block + room, block + 2 * room
-            self.room = room
+        if self.count + more <= self.room:
+            return 0
+        room: Index = max(self.count + more, 2 * self.room)
+        size: Index = _COLUMN_COUNT * room * cython.sizeof(Index)
+        cells = cython.cast(cython.pointer[Index], malloc(size))
+        if not cells:
+            raise MemoryError
+        index: Index
+        if self.count:
+            for index in range(_COLUMN_COUNT):
+                size = self.count * cython.sizeof(Index)
+                memcpy(cells + index * room, self.column_at(index), size)
+        free(self.cells)
+        self.cells, self.room = cells, room
+        self.height = self.column_at(RECORD_COLUMNS.index("height"))
+        self.cleared = self.column_at(RECORD_COLUMNS.index("cleared"))
+        self.moves = self.column_at(RECORD_COLUMNS.index("moves"))
         return 0
 
 
 @cython.cfunc
 @cython.exceptval(check=False)
 def _count_below(numbers: cython.pointer[Index], count: Index, limit: Index) -> Index:
+    """Count by sign bits, which every CPU can add up in vectors."""
     found: Index = 0
     row: Index
-    for row in range(count):  # by sign bits, which every CPU can add up in vectors
+    for row in range(count):
         found += cython.cast(cython.ulonglong, numbers[row] - limit) >> 63
     return found

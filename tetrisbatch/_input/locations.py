@@ -86,9 +86,9 @@ def stored_size(location: str) -> int | None:
 def _open_url(url: str) -> Source:
     try:
         if url.lower().startswith(("http://", "https://")):
-            from tetrisbatch._input.http import open_url
+            from tetrisbatch._input.remote.http import open_url
         else:
-            from tetrisbatch._input.stores import open_url
+            from tetrisbatch._input.remote.stores import open_url
     except ImportError as error:
         cause = f'{error}: URLs need the "remote" extra (pip install ".[remote]" in the checkout)'
         raise OSError(errno.ENOSYS, cause, input_name(url)) from None

@@ -6,7 +6,7 @@ and URLs are names like any other.
 
 import codecs
 import io
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from contextlib import closing
 
 from tetrisbatch._errors import InputError
@@ -34,6 +34,16 @@ def read_text(location: str, *, is_path: bool = False) -> Generator[str, None, N
     with closing(read_blocks(location, is_path=is_path)) as blocks:
         yield from map(decoder.decode, blocks)
     yield decoder.decode(b"", final=True)
+
+
+def join_up_to(blocks: Iterable[str], longest: int) -> str:
+    """Join the blocks. One more character than `longest` tells that the text is too long."""
+    text = ""
+    for block in blocks:
+        text += block
+        if len(text) > longest:
+            break
+    return text[: longest + 1]
 
 
 def read_line(location: str, number: int) -> Generator[bytes, None, None]:

@@ -24,7 +24,7 @@ class _Arrays:
         return sum(map(len, self._columns))
 
     def add(self, lines: Lines) -> None:
-        found = [array("q", column) for column in lines.records.columns()]
+        found = [array("q", lines.records.column(name)) for name in COLUMNS]
         for kept, column in zip(self._columns, found, strict=False):
             kept += array("q", compress(column, found[-1])) if self._skip_blank else column
 

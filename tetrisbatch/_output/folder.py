@@ -8,7 +8,7 @@ from typing import Any
 
 from tetrisbatch._errors import InputError, named, without_secrets
 from tetrisbatch._input.locations import local_path
-from tetrisbatch._input.remote import failure
+from tetrisbatch._input.remote.files import failure
 from tetrisbatch._output.files import Output
 from tetrisbatch._output.sink import Lines, Sink
 

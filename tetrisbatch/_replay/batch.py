@@ -144,7 +144,7 @@ class Batch:
         line, hints = self._line + bad.offset, []
         is_word = "not text" not in bad.cause and bool(bad.excerpt)
         is_near_top = line <= result.input.skipped_lines + TITLE_LINES
-        if is_word and is_near_top and not looks_like_move(bad.excerpt):
+        if is_word and is_near_top and not looks_like_move(bad.excerpt.decode("latin-1")):
             hints.append(f" (if this line is a title or header, use --skip-lines {line})")
         if self._suggests_ids and may_be_id(bad.column, bad.cause):
             hints.append(ID_HINT)

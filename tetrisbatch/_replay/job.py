@@ -4,7 +4,7 @@ import sys
 from collections.abc import Generator, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from tetrisbatch._engine import BLOCK, Records, borrowed
+from tetrisbatch._engine import BLOCK, Record, Records, borrowed
 from tetrisbatch._input.names import NameSplitter
 from tetrisbatch._input.parts import Block, Part, Range, Reach, Task
 from tetrisbatch._output.sink import Sink
@@ -58,7 +58,7 @@ class _Player:
         self._names = NameSplitter() if job.has_ids else None
         self._known: tuple[int, int, int] | None = None  # the unfinished line's record
         if job.sink.needs_causes:
-            engine.faults_kept = sys.maxsize
+            engine.bad_moves_kept = sys.maxsize
 
     def play(self, part: Part, runner: Runner) -> Iterator[Result]:
         blocks = part.blocks(BLOCK)
@@ -70,7 +70,7 @@ class _Player:
             if self._tally.must_stop:
                 return
             unended = 0 if records else unended + len(block)
-            if records.faults and records.faults[-1].row == len(records):
+            if records.bad_moves and records.bad_moves[-1].row == len(records):
                 unended = float("-inf")
             if unended > LONG_GAME and isinstance(part, Range) and not self._job.rules.movements:
                 blocks = (yield from self._skip_long_game(part, runner)) or blocks
@@ -91,7 +91,7 @@ class _Player:
 
     def _add(self, records: Records, names: bytes = b"", open_name: bytes | None = None) -> Records:
         if self._known and records:
-            records[0], self._known = self._known, None
+            records[0], self._known = Record(*self._known), None
         self._tally.add(records, names, open_name)
         return records
 

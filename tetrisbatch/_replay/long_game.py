@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from tetrisbatch._engine import BLOCK
-from tetrisbatch._engine.stretch import LEAD, Stretch, play_stretch
+from tetrisbatch._engine.segment import WARM_UP, PlayedSegment, play_segment
 from tetrisbatch._input.names import LONGEST_NAME, NameSplitter
 from tetrisbatch._input.parts import LongLine, Range
 from tetrisbatch._rules.moves import SEPARATORS
@@ -20,7 +20,9 @@ SHORTEST, LONGEST = 1 << 17, 1 << 28  # bytes of a stretch
 _WORD_END = f"[{''.join(filter(str.isascii, SEPARATORS))}\r\n]".encode()
 _SEARCHED = 1024  # bytes, for the end of a word
 
-Played = tuple[Stretch | None, int, bool]  # with where it stopped, and whether the line ends there
+Played = tuple[
+    PlayedSegment | None, int, bool
+]  # with where it stopped, and whether the line ends there
 
 
 class LongGame:
@@ -60,7 +62,7 @@ class LongGame:
             if not found and stop + _SEARCHED < part.end:
                 return
             stop = stop + found.start() if found else part.end
-            lead = max(self._start, start - LEAD)
+            lead = max(self._start, start - WARM_UP)
             text = LongLine(part.input, part.file, start, stop)
             yield self._runner.submit(
                 partial(_play, self._rules, text, lead, lead == self._start, stop == part.end)
@@ -74,5 +76,5 @@ def _play(
     lead = text.bytes_at(lead_start, text.start - lead_start)
     if not is_near_start:
         lead = re.split(_WORD_END, lead, maxsplit=1)[-1]
-    stretch = play_stretch(rules, lead, text.words_from(text.start, BLOCK))
+    stretch = play_segment(rules, lead, text.words_from(text.start, BLOCK))
     yield stretch, text.position, is_last or text.position < text.end

@@ -1,17 +1,14 @@
 """What a worker sends back, and how it is gathered from an engine's records."""
 
-from functools import lru_cache
 from typing import Any, NamedTuple
 
-from tetrisbatch._engine import Fault, Records
+from tetrisbatch._engine import BadMove, Records
 from tetrisbatch._input.names import name_fault, name_width
 from tetrisbatch._input.parts import Input, Part
 from tetrisbatch._output.sink import Lines, Sink
-from tetrisbatch._rules.moves import explain
 from tetrisbatch._rules.rules import Rules
 
 FAULTS_KEPT = 5
-_explain = lru_cache(maxsize=1024)(explain)  # a file with many bad lines repeats itself
 
 
 class BadLine(NamedTuple):
@@ -57,7 +54,7 @@ class Tally:
 
     def add(self, records: Records, names: bytes = b"", open_name: bytes | None = None) -> None:
         """With `--id`, `names` are those of the records, and `open_name` the unfinished line's."""
-        if records.faults:
+        if records.bad_moves:
             self._note_faults(records, None if open_name is None else names + open_name)
         if records:
             file = self._part.input.name
@@ -78,7 +75,7 @@ class Tally:
 
     def _note_faults(self, records: Records, names: bytes | None) -> None:
         raw_names = None if names is None else names.split(b"\n")
-        for fault in records.faults:
+        for fault in records.bad_moves:
             column, cause = self._described(fault, raw_names[fault.row] if raw_names else None)
             self._causes[self._line + fault.row] = cause
             if len(self._first_bad) < FAULTS_KEPT:
@@ -89,8 +86,8 @@ class Tally:
                 records.truncate(fault.row)
                 break
 
-    def _described(self, fault: Fault, name: bytes | None) -> tuple[int, str]:
+    def _described(self, fault: BadMove, name: bytes | None) -> tuple[int, str]:
         if name and (cause := name_fault(name)):
             return 1, cause
         column = fault.column + (0 if name is None else name_width(name))
-        return column, fault.cause or _explain(fault.excerpt, self._rules)
+        return column, fault.explained(self._rules).cause

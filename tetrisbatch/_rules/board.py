@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, Self
 
-from tetrisbatch._errors import InputError, describe
+from tetrisbatch._errors import InputError, Mistake, describe
 from tetrisbatch._rules.moves import Word, check_inside, one_line, parse_word, words
 from tetrisbatch._rules.rules import Rules, movement_of, rules_or_standard, shape_of
 
@@ -172,7 +172,7 @@ def steps_of(board: Board, line: str) -> Iterator[tuple[Word, Placement]]:
                 placement = _moved(board, placement, letter, number)
             board.place(*placement)
         except InputError as error:
-            raise InputError(error.cause, None, 1, place_in_line) from error.__cause__
+            raise error.at(line=1, column=place_in_line) from error.__cause__
         yield word, placement
 
 
@@ -191,6 +191,7 @@ def _moved(board: Board, placement: Placement, letter: str, number: int) -> Plac
             raise InputError(f"it returned {moved}, which hangs above the stack")
         return moved
     except (Exception, SystemExit) as error:
-        raise InputError(f"movement {letter}{number} failed: {describe(error)}") from error
+        cause = f"movement {letter}{number} failed: {describe(error)}"
+        raise InputError(cause, mistake=Mistake.FAILED_MOVEMENT) from error
     finally:
         board._lent = False

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from tetrisbatch._errors import InputError, printable
+from tetrisbatch._errors import InputError, Mistake, printable
 from tetrisbatch._rules.rules import Move, Rules, legal_moves, shape_of
 from tetrisbatch._rules.shape import Shape
 
@@ -71,44 +71,47 @@ def parse_word(word: str, rules: Rules) -> Word:
         else:
             suffixes.append((letter.lower(), int(number)))
             continue
-        raise InputError(f"{printable(word, QUOTED_LENGTH)} is not a move: {cause}")
+        raise _not_a_move(word, f"is not a move: {cause}")
     return Word(move, tuple(suffixes))
 
 
 def parse_move(word: str, rules: Rules) -> Move:
     """Read a plain drop, such as `Q0` or `T3r1`. Raises InputError with the cause."""
     shown = printable(word, QUOTED_LENGTH)
-    word = word[:QUOTED_LENGTH]
+    whole, word = word, word[:QUOTED_LENGTH]
     letter = word[0].upper()
     column, turned, turns = word[1:].replace("R", "r").partition("r")
     if any(c < " " for c in word):
-        raise InputError(f"{shown} is not text: is this a binary file?")
+        cause = f"{shown} is not text: is this a binary file?"
+        raise InputError(cause, mistake=Mistake.NOT_TEXT, word=word)
     if word.isascii() and letter in rules.pieces and len(word) == 1:
-        raise InputError(f"{shown} has no column: write it straight after the letter, as {letter}0")
+        cause = f"has no column: write it straight after the letter, as {letter}0"
+        raise _not_a_move(whole, cause)
     numbers = _is_number(column.removeprefix("-")) and (not turned or _is_number(turns))
     if not (word.isascii() and letter.isalpha() and numbers) or column == "-0":
-        cause = f"{shown} is not a move: write a letter and a column, then a comma"
+        cause = "is not a move: write a letter and a column, then a comma"
         if re.fullmatch(r"[A-Z][0-9]+(r[0-3])?([a-qs-z][0-9]+)+", word):
             cause += " (a suffix needs rules with [movements])"
-        raise InputError(cause)
+        raise _not_a_move(whole, cause)
     try:
         shape_of(rules, letter, int(turns or 0))
         if turned:
             shape_of(rules, letter, 1)  # even r0 is foreign to rules without rotation
     except InputError as error:
-        raise InputError(f"{shown} is not a move: {error.cause}") from None
+        raise _not_a_move(whole, f"is not a move: {error.cause}") from None
     move = letter, int(column), int(turns or 0)
     check_inside(move, rules, shown)
     return move
 
 
-def explain(excerpt: bytes, rules: Rules) -> str:
-    """What is wrong with the word at which an engine stopped."""
+@lru_cache(maxsize=1024)  # A file with many bad lines repeats itself.
+def explain(excerpt: bytes, rules: Rules) -> InputError:
+    """Say what is wrong with the word at which an engine stopped."""
     _, word = next(words(excerpt.decode("utf-8", "surrogateescape")))
     try:
         parse_word(word, rules)
     except InputError as error:
-        return error.cause
+        return error.with_traceback(None)
     raise AssertionError(f"the engine refused a good move: {excerpt!r}")
 
 
@@ -119,9 +122,9 @@ def has_movement(excerpt: bytes, rules: Rules) -> bool:
     return drop is not None and word[drop.end()].lower() in rules.movements
 
 
-def looks_like_move(excerpt: bytes) -> bool:
+def looks_like_move(word: str) -> bool:
     """Does a bad word start with a letter and a number, as a title's would not?"""
-    return excerpt[:1].isalpha() and excerpt[1:].removeprefix(b"-")[:1].isdigit()
+    return re.match("[A-Za-z]-?[0-9]", word) is not None
 
 
 def check_inside(move: Move, rules: Rules, shown: str | None = None) -> Shape:
@@ -132,7 +135,8 @@ def check_inside(move: Move, rules: Rules, shown: str | None = None) -> Shape:
     if not 0 <= column <= last:
         piece = f"{letter}, so turned," if turns else letter
         room = f"fits columns 0 to {last}" if last >= 0 else "fits no column"
-        raise InputError(f"{shown or spell(move)} sticks out of the well: {piece} {room}")
+        cause = f"{shown or spell(move)} sticks out of the well: {piece} {room}"
+        raise InputError(cause, mistake=Mistake.OUTSIDE_THE_WELL, word=spell(move))
     return shape
 
 
@@ -147,6 +151,11 @@ def spellings(rules: Rules) -> Iterator[tuple[str, Move]]:
         yield spell(move).lower(), move
         if rules.rotation and not move[2]:
             yield f"{spell(move).lower()}r0", move
+
+
+def _not_a_move(word: str, complaint: str) -> InputError:
+    cause = f"{printable(word, QUOTED_LENGTH)} {complaint}"
+    return InputError(cause, mistake=Mistake.NOT_A_MOVE, word=word[:QUOTED_LENGTH])
 
 
 def _no_such_movement(letter: str, rules: Rules) -> str:

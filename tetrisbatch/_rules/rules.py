@@ -44,10 +44,10 @@ class Rules:
         movements: "Mapping[str, str | Movement] | None" = None,
     ) -> None:
         if type(width) is not int or not 1 <= width <= WIDEST_WELL:
-            raise SettingError.at("width", f"width must be a whole number from 1 to {WIDEST_WELL}")
+            raise SettingError.of("width", f"width must be a whole number from 1 to {WIDEST_WELL}")
         for key, switch in (("rotation", rotation), ("standard", standard)):
             if type(switch) is not bool:
-                raise SettingError.at(key, f"{key} must be true or false")
+                raise SettingError.of(key, f"{key} must be true or false")
         self._width = width
         self._rotation = rotation
         self._pieces: dict[str, tuple[str, ...]] = {}
@@ -61,7 +61,7 @@ class Rules:
         for letter, rows in drawings.items():
             self._add(letter.upper(), rows, key=letter)
         if not self._pieces:
-            raise SettingError.at(
+            raise SettingError.of(
                 "standard", "there are no pieces: draw some, or keep the standard"
             )
         self._movements = _checked_movements({} if movements is None else movements)
@@ -126,7 +126,7 @@ class Rules:
         try:
             shapes = [Shape.drawn(drawing)]
         except InputError as error:
-            raise SettingError.at(
+            raise SettingError.of(
                 key or letter, f"piece {letter} {error.cause}", "pieces"
             ) from None
         while self._rotation and len(shapes) < 4:
@@ -134,8 +134,8 @@ class Rules:
         if all(shape.width > self._width for shape in shapes):
             cause = f"piece {letter} is {shapes[0].width} wide, and the well only {self._width}"
             if key:
-                raise SettingError.at(key, cause, "pieces")
-            raise SettingError.at("width", f"{cause}: redraw it, or set standard to false")
+                raise SettingError.of(key, cause, "pieces")
+            raise SettingError.of("width", f"{cause}: redraw it, or set standard to false")
         self._pieces[letter] = tuple(drawing)
         self._shapes[letter] = shapes
 
@@ -163,24 +163,24 @@ def _checked_movements(movements: "Mapping[str, str | Movement]") -> "dict[str, 
                 raise InputError('give a name, such as "slide", or in Python a function')
         except InputError as error:
             cause = f"movement {letter}: {error.cause}"
-            raise SettingError.at(letter, cause, "movements") from error.__cause__
+            raise SettingError.of(letter, cause, "movements") from error.__cause__
     return {letter.lower(): how for letter, how in movements.items()}
 
 
 def _check_letters(table: Mapping[str, object], thing: str, values: str) -> None:
     things = f"{thing}s"
     if not hasattr(table, "items"):
-        raise SettingError.at(things, f"{things} must be a table of letters and {values}")
+        raise SettingError.of(things, f"{things} must be a table of letters and {values}")
     for letter in table:
         if not (isinstance(letter, str) and len(letter) == 1 and _is_letter(letter)):
             shown = printable(str(letter), 12)
             cause = f"a {thing} is named by one letter from A to Z, not '{shown}'"
-            raise SettingError.at(letter, cause, things)
+            raise SettingError.of(letter, cause, things)
         if letter.islower() and letter.upper() in table:
             cause = (
                 f"{things} {letter.upper()} and {letter} differ only in case, which moves ignore"
             )
-            raise SettingError.at(letter, cause, things)
+            raise SettingError.of(letter, cause, things)
 
 
 def _is_letter(text: str) -> bool:

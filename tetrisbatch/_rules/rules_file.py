@@ -60,14 +60,14 @@ def _settings(text: str) -> dict[str, Any]:
     version = settings.pop("version", FORMAT_VERSION)
     if type(version) is not int or version != FORMAT_VERSION:
         cause = f"version must be the number {FORMAT_VERSION}, the only one that this release reads"
-        raise SettingError.at("version", cause)
+        raise SettingError.of("version", cause)
     for key in settings:
         if key not in KEYS:
             cause = f"unknown key '{printable(key, 24)}': the keys are {', '.join(KEYS)}"
-            raise SettingError.at(key, cause)
+            raise SettingError.of(key, cause)
     for table, key in product(TABLES, KEYS):
         if isinstance(settings.get(table), dict) and key in settings[table]:
-            raise SettingError.at(key, f"{key} belongs above [{table}]", table)
+            raise SettingError.of(key, f"{key} belongs above [{table}]", table)
     return settings
 
 

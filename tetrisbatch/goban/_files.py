@@ -7,9 +7,8 @@ from contextlib import closing
 from itertools import chain
 
 from tetrisbatch._errors import InputError
-from tetrisbatch._input.reading import read_text
+from tetrisbatch._input.reading import join_up_to, read_text
 from tetrisbatch._input.sources import input_name
-from tetrisbatch._small_files import join_up_to
 from tetrisbatch.goban._board import Goban
 from tetrisbatch.goban._drawing import read_drawing, split_head
 from tetrisbatch.goban._replay import replay

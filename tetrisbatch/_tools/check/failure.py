@@ -1,0 +1,40 @@
+"""The ways in which a run can fail."""
+
+import signal
+from dataclasses import dataclass
+from enum import StrEnum
+
+from tetrisbatch._tools.check.program import Run
+
+
+class Verdict(StrEnum):
+    WRONG = "wrong answer"
+    CRASH = "crash"
+    TIME_OUT = "time-out"
+    MISSING = "missing output"
+    EXTRA = "extra output"
+    ENDLESS = "endless output"
+
+
+@dataclass(frozen=True)
+class Failure:
+    verdict: Verdict
+    detail: str
+    input: str | None  # None for a file that cannot be read
+    expected: str
+    run: Run
+    minimal: bool = False  # no one move, line or piece can be taken away
+
+
+def bad_ending(run: Run, expected: str) -> tuple[Verdict, str] | None:
+    """What went wrong whatever the answers were, if anything did."""
+    too_long = len(run.output) > len(expected)
+    if run.flooded or (run.status is None and run.still_printing and too_long):
+        return Verdict.ENDLESS, "it was still printing, beyond the answer, when it was stopped"
+    if run.status is None:
+        return Verdict.TIME_OUT, "it was still running when it was stopped"
+    if run.status < 0:
+        return Verdict.CRASH, f"it died of signal {-run.status} ({signal.strsignal(-run.status)})"
+    if run.status:
+        return Verdict.CRASH, f"it exited with status {run.status}"
+    return None

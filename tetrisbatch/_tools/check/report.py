@@ -1,0 +1,172 @@
+"""Findings and measurements, as text for a person or as JSON for a script."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from tetrisbatch._errors import printable
+from tetrisbatch._tools.check.examination import Finding, Measurement, Result
+from tetrisbatch._tools.check.failure import Failure, Verdict
+from tetrisbatch._tools.check.shrink import MOST_SEARCHED
+from tetrisbatch._tools.show.picture import count
+from tetrisbatch._tools.show.text import Screen, text_lines
+
+INPUT_LINES_QUOTED = 34  # seven Fillit pieces
+ANSWER_LINES_QUOTED = 14  # the largest square, and a little more
+STDERR_LINES_QUOTED = 4
+CHARACTERS_QUOTED = 200
+INPUT_CHARACTERS_QUOTED = 3 * MOST_SEARCHED  # so that a minimal game can be copied whole
+OUTPUT_IN_JSON = 10_000  # characters
+SCALE_HEADING = f"{'workload':<10}{'size':>18}{'seconds':>10}{'peak MB':>10}"
+
+
+def kind_line(finding: Finding) -> str:
+    if finding.failure:
+        return f"FAIL  {finding.kind}: {finding.failure.verdict}"
+    return f"ok    {finding.kind}"
+
+
+def example_lines(findings: list[Finding]) -> Iterator[str]:
+    """Each failing case once, under the names of the kinds that shrank to it."""
+    alike: dict[object, list[Finding]] = {}
+    for finding in findings:
+        if finding.failure:
+            alike.setdefault((finding.failure.input, finding.failure.verdict), []).append(finding)
+    for group in alike.values():
+        yield ""
+        yield f"== {', '.join(finding.kind for finding in group)}"
+        yield from _drawn_failure(group[0])
+
+
+def _drawn_failure(finding: Finding) -> Iterator[str]:
+    assert finding.failure
+    yield from failure_lines(finding.failure)
+    if finding.picture:
+        yield ""
+        yield from text_lines(finding.picture, Screen.of_standard_output())
+
+
+def scale_line(row: Measurement) -> str:
+    seconds = "-" if row.seconds is None else f"{row.seconds:.3f}"
+    peak = "-" if row.peak_bytes is None else f"{row.peak_bytes / 1e6:.1f}"
+    size = f"{row.size:,} {row.unit}"
+    return f"{row.workload:<10}{size:>18}{seconds:>10}{peak:>10}  {row.verdict or ''}".rstrip()
+
+
+def summary(result: Result) -> str:
+    failed, kinds = len(result.failures), len(result.findings)
+    line = f"{failed} of {kinds} kinds failed" if failed else "every kind passed"
+    if any(row.failed for row in result.scale):
+        line += ", and a workload failed"
+    if slow := _time_outs(result):
+        line += f"; it timed out on {slow}"
+    return line
+
+
+def summary_of_all(results: list[Result]) -> str:
+    line = f"{sum(result.passed for result in results)} of {count(len(results), 'program')} passed"
+    for number, result in enumerate(results, 1):
+        if slow := _time_outs(result):
+            line += f"; program {number} timed out on {slow}"
+    return line
+
+
+def _time_outs(result: Result) -> str:
+    slow = [row for row in result.scale if row.verdict == Verdict.TIME_OUT]
+    return ", ".join(f"{row.workload} at {row.size:,} {row.unit}" for row in slow)
+
+
+def comparison_lines(commands: list[str], results: list[Result]) -> Iterator[str]:
+    """A column for each program, by its number, and then what more there is to say of each."""
+    labels = ["program", *(finding.kind for finding in results[0].findings), "seconds"]
+    columns = [[str(number), *_cells(result)] for number, result in enumerate(results, 1)]
+    yield ""
+    for row in zip(*map(_padded, [labels, *columns]), strict=True):
+        yield "  ".join(row).rstrip()
+    for number, (command, result) in enumerate(zip(commands, results, strict=True), 1):
+        if result.failures or result.scale:
+            yield ""
+            yield f"== {number}  {printable(command)}"
+            yield from _particulars(result)
+
+
+def _cells(result: Result) -> list[str]:
+    if result.hint:
+        return ["-"] * (len(result.findings) + 1)
+    cells = [each.failure.verdict.split()[0] if each.failure else "ok" for each in result.findings]
+    return [*cells, f"{sum(finding.seconds for finding in result.findings):.2f}"]
+
+
+def _padded(cells: list[str]) -> list[str]:
+    return [cell.ljust(max(map(len, cells))) for cell in cells]
+
+
+def _particulars(result: Result) -> Iterator[str]:
+    if result.failures:
+        smallest = min(result.failures, key=_input_size)
+        if not result.hint:
+            yield kind_line(smallest)
+        yield from _drawn_failure(smallest)
+    if result.hint:
+        yield from ["", result.hint]
+    if result.scale:
+        yield from ["", SCALE_HEADING, *map(scale_line, result.scale)]
+
+
+def _input_size(finding: Finding) -> int:
+    assert finding.failure
+    return len(finding.failure.input or "")
+
+
+def as_object(result: Result) -> dict[str, object]:
+    """For JSON."""
+    return {
+        "passed": result.passed,
+        **({"hint": result.hint} if result.hint else {}),
+        "kinds": [
+            {"name": each.kind, "failure": _failure_object(each)} for each in result.findings
+        ],
+        "scale": [asdict(row) for row in result.scale],
+    }
+
+
+def _failure_object(finding: Finding) -> dict[str, object] | None:
+    failure, picture = finding.failure, finding.picture
+    if not failure:
+        return None
+    return {
+        "verdict": failure.verdict,
+        "detail": failure.detail,
+        "input": failure.input,
+        "minimal": failure.minimal,
+        "expected": failure.expected,
+        "output": failure.run.output[:OUTPUT_IN_JSON],
+        "stderr": failure.run.stderr,
+        "picture": "\n".join(text_lines(picture, Screen())) if picture else None,
+    }
+
+
+def failure_lines(failure: Failure) -> Iterator[str]:
+    yield f"{failure.verdict}: {failure.detail}"
+    if failure.input is not None:
+        yield from _quoted("input", failure.input, INPUT_LINES_QUOTED, INPUT_CHARACTERS_QUOTED)
+    if not failure.minimal:
+        yield f"{'':<10}(a smaller input may fail too)"
+    if failure.expected:  # or else it never started
+        yield from _quoted("expected", failure.expected)
+        yield from _quoted("output", failure.run.output)
+    if stderr := failure.run.stderr.strip():
+        yield from _quoted("stderr", "\n".join(stderr.split("\n")[-STDERR_LINES_QUOTED:]) + "\n")
+
+
+def _quoted(
+    label: str, text: str, most: int = ANSWER_LINES_QUOTED, width: int = CHARACTERS_QUOTED
+) -> Iterator[str]:
+    lines = text.removesuffix("\n").split("\n") if text else ["(nothing)"]
+    shown = [printable(line, width) or "(empty line)" for line in lines[:most]]
+    if len(lines) > most or any(len(line) > width for line in lines):
+        shown.append(f"({len(text):,} characters in all)")
+    elif text and not text.endswith("\n"):
+        shown.append("(no final newline)")
+    for line in shown:
+        yield f"{label:<10}{line}"
+        label = ""

@@ -1,0 +1,90 @@
+"""Takes items out of a failing case for as long as it still fails in the same way."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
+
+from tetrisbatch._tools.check.failure import Failure
+from tetrisbatch._tools.check.suspension import waking_time
+
+SECONDS_A_KIND = 20
+MOST_SEARCHED = 300  # items; a longer case is only trimmed, as there are too many ways to cut it
+MOST_PAIRED = 30
+
+Items = tuple[str, ...]
+
+
+class Shrinker:
+    """`failure` is the smallest found so far. `judge` runs the program on a case."""
+
+    def __init__(self, failure: Failure, judge: Callable[[str], Failure | None]) -> None:
+        self.failure = failure
+        self._judge = judge
+        self._deadline = waking_time() + SECONDS_A_KIND
+        self._refuted: set[int] = set()  # hashes, as the cases may be long
+        self._thorough = True
+
+    @property
+    def has_time(self) -> bool:
+        return waking_time() < self._deadline
+
+    def result(self) -> Failure:
+        return replace(self.failure, minimal=self._thorough and self.has_time)
+
+    def adopts(self, case: str) -> bool:
+        """Try a smaller case, and keep it if it fails in the same way."""
+        if hash(case) in self._refuted or not self.has_time:
+            return False
+        failure = self._judge(case)
+        if failure and failure.verdict == self.failure.verdict:
+            self.failure = failure
+            return True
+        self._refuted.add(hash(case))
+        return False
+
+    def reduce(
+        self,
+        items: Sequence[str],
+        join: Callable[[Items], str],
+        candidates: Callable[[Items], Iterator[Items]],
+    ) -> Items:
+        """`join` makes a case of some items, and `candidates` proposes shorter ones."""
+        rest = tuple(items)
+        while self.has_time:
+            for fewer in candidates(rest):
+                if self.adopts(join(fewer)):
+                    rest = fewer
+                    break
+            else:
+                break
+        self._thorough &= len(rest) <= MOST_SEARCHED
+        return rest
+
+
+def with_fewer(items: Items) -> Iterator[Items]:
+    """Ways to take items out, the boldest first."""
+    seen = {hash(())}
+    for fewer in _removals(items):
+        if hash(fewer) not in seen:
+            seen.add(hash(fewer))
+            yield fewer
+
+
+def _removals(items: Items) -> Iterator[Items]:
+    count = len(items)
+    sizes = [count >> halvings for halvings in range(1, count.bit_length())]
+    for size in sizes:
+        yield items[:-size]
+        yield items[size:]
+    if len(set(items)) <= MOST_PAIRED:
+        for unwanted in dict.fromkeys(items):
+            yield tuple(item for item in items if item != unwanted)
+    if count <= MOST_SEARCHED:
+        for size in sizes:
+            for start in range(0, count, size):
+                yield items[:start] + items[start + size :]
+        for end in range(count):
+            yield items[:end]
+    if count <= MOST_PAIRED:  # two moves often matter only together
+        for first, second in combinations(range(count), 2):
+            yield items[:first] + items[first + 1 : second] + items[second + 1 :]

@@ -1,0 +1,151 @@
+"""Examines a program that reads games, and gives their heights."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain, product
+
+from tetrisbatch import height
+from tetrisbatch._errors import printable
+from tetrisbatch._rules.rules import Rules
+from tetrisbatch._tools.check import tetris_cases
+from tetrisbatch._tools.check.failure import Failure, Verdict, bad_ending
+from tetrisbatch._tools.check.program import INPUT, OUTPUT, Program, Run
+from tetrisbatch._tools.check.shrink import MOST_PAIRED, Items, Shrinker, with_fewer
+from tetrisbatch._tools.show.picture import Picture, count, picture_of
+
+BATCH_MOVES = 2000
+SHORT_GAME = 12  # moves
+MOST_STEPS_DRAWN = 24
+
+
+class TetrisExaminer:
+    sizes: Sequence[int] = (10**4, 10**5, 10**6, 10**7)
+    unit = "bytes"
+    simplest: Sequence[str] = ("Q0\n", "Q0")  # some take a final newline for one more game
+
+    def __init__(self, program: Program, max_height: int | None = None) -> None:
+        self.program = program
+        self.workloads: Sequence[str] = tetris_cases.workloads(max_height)
+        self._max_height = max_height
+
+    def kinds(self, seed: int) -> dict[str, list[str]]:
+        return tetris_cases.kinds(seed, self._max_height)
+
+    def workload(self, name: str, size: int, seed: int) -> str:
+        return tetris_cases.workload(name, size, seed, self._max_height)
+
+    def attempt(self, case: str) -> tuple[Run, Failure | None]:
+        expected = "".join(f"{height(game)}\n" for game in case.split())
+        run = self.program.run(case, len(expected))
+        fault = bad_ending(run, expected) or _bad_output(run.output, expected)
+        return run, Failure(*fault, case, expected, run) if fault else None
+
+    def is_answer(self, output: str) -> bool:
+        return re.fullmatch(r"-?[0-9]+", output.strip()) is not None
+
+    def hint(self) -> str:
+        source = "in {input}" if self.program.names(INPUT) else "on standard input"
+        target = "to {output}" if self.program.names(OUTPUT) else "to standard output"
+        return (
+            "hint: it cannot answer Q0, so nothing else was tried. Check how it is called.\n"
+            f"It gets games {source}, and must write only their heights {target}.\n"
+            "No shell reads its command, where {input} and {output} stand for files."
+        )
+
+    def shrink(self, failure: Failure) -> Failure:
+        """First to the fewest lines, and then each line to its fewest moves."""
+        assert failure.input
+        end = "\n" * failure.input.endswith("\n")
+        shrinker = Shrinker(failure, self._judge)
+        games = failure.input.split()
+        suspects = [games[index] for index in _wrong_lines(failure)]
+        if suspects and shrinker.adopts((shortest := min(suspects, key=len)) + end):
+            games = [shortest]
+        games = list(shrinker.reduce(games, lambda kept: "\n".join(kept) + end, with_fewer))
+
+        def with_moves(index: int, moves: Items) -> str:
+            return "\n".join([*games[:index], ",".join(moves), *games[index + 1 :]]) + end
+
+        def in_batches(moves: Items) -> Iterator[Items]:
+            for batch in _batches(chain(with_fewer(moves), _with_two_as_one(moves))):
+                if allowed := [fewer for fewer in batch if self._is_allowed(",".join(fewer))]:
+                    yield from self._suspects(allowed, shrinker)
+
+        # One run can try many games, unless the fault lies in the lines or in the time they take.
+        can_batch = len(games) == 1 and end and failure.verdict != Verdict.TIME_OUT
+        candidates = in_batches if can_batch else with_fewer
+        for index, game in enumerate(games):
+            moves = shrinker.reduce(game.split(","), partial(with_moves, index), candidates)
+            games[index] = ",".join(moves)
+        return shrinker.result()
+
+    def picture(self, failure: Failure) -> Picture | None:
+        """Our play of the first game that was answered wrongly, or else of the last."""
+        assert failure.input
+        game = failure.input.split()[next(iter(_wrong_lines(failure)), -1)]
+        return picture_of([game.encode()], Rules(), steps=game.count(",") < MOST_STEPS_DRAWN)
+
+    def _judge(self, case: str) -> Failure | None:
+        """A game with fewer moves may clear fewer rows, and so grow too tall to be tried."""
+        return self.attempt(case)[1] if all(map(self._is_allowed, case.split())) else None
+
+    def _is_allowed(self, game: str) -> bool:
+        return tetris_cases.opening(game, self._max_height) == game
+
+    def _suspects(self, games: list[Items], shrinker: Shrinker) -> Iterator[Items]:
+        """Try the games in one run, and yield those that deserve a run of their own."""
+        if len(games) == 1:
+            yield games[0]
+        elif shrinker.has_time and (failure := self.attempt(_as_lines(games))[1]):
+            if failure.verdict == Verdict.WRONG:
+                yield from (games[index] for index in _wrong_lines(failure))
+            else:
+                yield from self._suspects(games[: len(games) // 2], shrinker)
+                yield from self._suspects(games[len(games) // 2 :], shrinker)
+
+
+def _with_two_as_one(moves: Items) -> Iterator[Items]:
+    """A last resort for a game that is still hard to follow: new moves may meet another fault."""
+    if SHORT_GAME < len(moves) <= MOST_PAIRED:
+        for index, move in product(range(len(moves) - 1), tetris_cases.MOVES):
+            yield (*moves[:index], move, *moves[index + 2 :])
+
+
+def _as_lines(games: list[Items]) -> str:
+    return "".join(",".join(moves) + "\n" for moves in games)
+
+
+def _batches(games: Iterator[Items]) -> Iterator[list[Items]]:
+    batch: list[Items] = []
+    for moves in games:
+        batch.append(moves)
+        if sum(map(len, batch)) >= BATCH_MOVES:
+            yield sorted(batch, key=len)
+            batch = []
+    if batch:
+        yield sorted(batch, key=len)
+
+
+def _lines(output: str) -> list[str]:
+    """Space around a height, CRLF and a missing final newline are all forgiven."""
+    return [line.strip() for line in output.removesuffix("\n").split("\n")] if output else []
+
+
+def _bad_output(output: str, expected: str) -> tuple[Verdict, str] | None:
+    theirs, ours = _lines(output), _lines(expected)
+    if len(theirs) != len(ours):
+        verdict = Verdict.MISSING if len(theirs) < len(ours) else Verdict.EXTRA
+        return verdict, f"it printed {count(len(theirs), 'line')} for {count(len(ours), 'game')}"
+    for number, (their, our) in enumerate(zip(theirs, ours, strict=True), 1):
+        if their != our:
+            place = f" on line {number:,}" * (len(ours) > 1)
+            return Verdict.WRONG, f"it printed '{printable(their, 24)}' for height {our}{place}"
+    return None
+
+
+def _wrong_lines(failure: Failure) -> list[int]:
+    if failure.verdict != Verdict.WRONG:
+        return []
+    pairs = zip(_lines(failure.run.output), _lines(failure.expected), strict=True)
+    return [index for index, (their, our) in enumerate(pairs) if their != our]

@@ -1,0 +1,115 @@
+"""Plays a game, and keeps what is to be drawn of it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import chain
+
+from tetrisbatch._engine import borrowed
+from tetrisbatch._errors import InputError, printable
+from tetrisbatch._rules.board import EMPTY, Board, steps_of
+from tetrisbatch._rules.rules import Rules, shape_of
+
+ROWS_SHOWN = 24
+# Only `Board` knows which piece a cell came from, and it is slow beside the engine.
+LONGEST_BOARD_GAME = 8192  # bytes
+ANY_PIECE = "#"
+LONGEST_TITLE = 24  # characters of a move
+Landed = dict[int, tuple[int, ...]]  # the piece that has just come to rest: its columns, by row
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A window on the well. Here `y` counts the window's rows from its top."""
+
+    title: str
+    rows: list[str]  # each cell a piece's letter, ANY_PIECE or EMPTY
+    rows_above: int = 0
+    rows_below: int = 0
+    landed: Landed = field(default_factory=dict)
+    footer: str = ""
+
+    @property
+    def note_above(self) -> str:
+        return f"{count(self.rows_above, 'row')} above" if self.rows_above else ""
+
+    @property
+    def note_below(self) -> str:
+        return f"{count(self.rows_below, 'row')} below" if self.rows_below else ""
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.title, self.note_above, self.note_below, self.footer
+
+
+@dataclass(frozen=True)
+class Picture:
+    width: int
+    panels: list[Panel]
+    height: int
+    cleared: int
+
+    @property
+    def caption(self) -> str:
+        caption = f"height {self.height:,}, {count(self.cleared, 'row')} cleared"
+        left_out = self.height - len(self.panels[-1].rows)
+        return caption + f", {count(left_out, 'row')} left out" * bool(left_out)
+
+
+def count(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"
+
+
+def is_full(row: str) -> bool:
+    return EMPTY not in row
+
+
+def picture_of(line: Iterable[bytes], rules: Rules, steps: bool) -> Picture:
+    """Draw one line, given in pieces. Raises InputError, with the column, for a bad move."""
+    pieces = iter(line)
+    head = b""
+    for piece in pieces:
+        head += piece
+        if len(head) > LONGEST_BOARD_GAME:
+            if steps:
+                cause = f"a game of over {LONGEST_BOARD_GAME:,} bytes is too long for --steps"
+                raise InputError(cause)
+            return _from_engine(chain([head], pieces), rules)
+    return _from_board(head.decode("utf-8", "surrogateescape"), rules, steps)
+
+
+def _from_board(line: str, rules: Rules, steps: bool) -> Picture:
+    board = Board(rules)
+    panels = []
+    for number, (word, (piece, column, row, turns)) in enumerate(steps_of(board, line), 1):
+        if steps:
+            landed: Landed = {}
+            for y, x, end in shape_of(rules, piece, turns).flats:
+                landed[row + y] = (*landed.get(row + y, ()), *range(column + x, column + end))
+            panels.append(_panel(f"{number}. {printable(str(word), LONGEST_TITLE)}", board, landed))
+        board.clear()
+    # The last step already shows the end, unless it has rows to clear or looks down a well.
+    if not panels or panels[-1].rows_above or any(map(is_full, panels[-1].rows)):
+        panels.append(_panel("end" if steps else "", board, {}))
+    return Picture(rules.width, panels, board.height, board.cleared)
+
+
+def _panel(title: str, board: Board, landed: Landed) -> Panel:
+    """The top of the stack, or lower down if that is where the piece landed."""
+    bottom = max(0, min([board.height - ROWS_SHOWN, *(y - 1 for y in landed)]))
+    top = min(board.height, bottom + ROWS_SHOWN)
+    rows = board._rows[bottom:top][::-1]  # `rows` would copy the whole stack for every step
+    in_window = {top - 1 - y: columns for y, columns in landed.items()}
+    footer = f"height {board.height - sum(map(is_full, rows)):,}" if landed else ""
+    return Panel(title, rows, board.height - top, bottom, in_window, footer)
+
+
+def _from_engine(line: Iterable[bytes], rules: Rules) -> Picture:
+    with borrowed(rules) as engine:
+        for block in chain(line, [b" "]):  # so that the last word is read
+            for bad_move in engine.play(block).bad_moves:
+                raise bad_move.explained(rules)
+        height, cleared, masks = engine.snapshot(ROWS_SHOWN)
+    rows = [
+        "".join(ANY_PIECE if mask >> x & 1 else EMPTY for x in range(rules.width)) for mask in masks
+    ]
+    return Picture(rules.width, [Panel("", rows, rows_below=height - len(rows))], height, cleared)

@@ -1,0 +1,116 @@
+"""A picture as SVG. It has a background of its own, so it suits light and dark pages alike."""
+
+from collections.abc import Iterator
+from functools import cache
+from html import escape
+
+from tetrisbatch._rules.board import EMPTY
+from tetrisbatch._tools.show.colours import web_colour
+from tetrisbatch._tools.show.picture import Panel, Picture, is_full
+
+PAGE_WIDTH = 840  # about what a README has
+CELL = 14
+LINE = 18  # the height of a line of text
+LETTER = 8  # at least the width of a character
+MARGIN = 20
+MOST_PLAIN_PANELS = 100  # with more, each row is drawn once, or the file would be huge
+PAPER, WELL, INK, FAINT_INK = "#1b1f27", "#2c323f", "#e8ebf0", "#9aa3b5"
+
+
+def svg_lines(picture: Picture) -> Iterator[str]:
+    labels = (label for panel in picture.panels for label in panel.labels)
+    pitch = max(CELL * picture.width, LETTER * max(map(len, labels))) + MARGIN
+    per_band = min(len(picture.panels), max(1, (PAGE_WIDTH - MARGIN) // pitch))
+    groups = []
+    top = MARGIN // 2
+    for start in range(0, len(picture.panels), per_band):
+        band = picture.panels[start : start + per_band]
+        depth = max(1, *(len(panel.rows) for panel in band))
+        top += LINE * max(len(_headings(panel)) for panel in band) + MARGIN // 2
+        groups += [(MARGIN + pitch * i, top, panel, depth) for i, panel in enumerate(band)]
+        top += CELL * depth + LINE * (1 + max(len(_footings(panel)) for panel in band))
+    width = MARGIN + max(pitch * per_band, LETTER * len(picture.caption) + MARGIN)
+    height = top + LINE + MARGIN
+
+    yield (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" font-family="monospace" font-size="13" fill="{INK}">'
+    )
+    yield f"<title>{escape(picture.caption)}</title>"
+    yield f'<rect width="{width}" height="{height}" rx="6" fill="{PAPER}"/>'
+    shared: dict[str, int] = {}
+    if len(picture.panels) > MOST_PLAIN_PANELS:
+        rows = dict.fromkeys(row for panel in picture.panels for row in panel.rows)
+        shared = {row: number for number, row in enumerate(rows)}
+        yield "<defs>"
+        yield from (
+            f'<g id="r{number}">{"".join(_row(row, 0))}</g>' for row, number in shared.items()
+        )
+        yield "</defs>"
+    for x, y, panel, depth in groups:
+        yield f'<g transform="translate({x} {y})">'
+        yield from _well(panel, picture.width, depth, shared)
+        yield from _lettering(panel, picture.width, depth)
+        yield "</g>"
+    yield _text(MARGIN, top + LINE, picture.caption)
+    yield "</svg>"
+
+
+def _well(panel: Panel, width: int, depth: int, shared: dict[str, int]) -> Iterator[str]:
+    yield f'<rect width="{CELL * width}" height="{CELL * depth}" fill="{WELL}"/>'
+    for y, row in enumerate(panel.rows):
+        top = CELL * (depth - len(panel.rows) + y)
+        yield from [f'<use href="#r{shared[row]}" y="{top}"/>'] if shared else _row(row, top)
+        if columns := panel.landed.get(y):
+            yield _letters(columns, top + CELL - 4, row[columns[0]])
+        if is_full(row):
+            yield f'<path class="full" d="M{CELL * width + 2} {top + CELL // 2}l8 -5v10z"/>'
+
+
+def _row(row: str, top: int) -> list[str]:
+    return [_square(x, top, cell) for x, cell in enumerate(row) if cell != EMPTY]
+
+
+@cache
+def _square(column: int, top: int, cell: str) -> str:
+    return (
+        f'<rect x="{CELL * column}" y="{top}" width="{CELL - 1}" height="{CELL - 1}" '
+        f'fill="{web_colour(cell)}"/>'
+    )
+
+
+def _lettering(panel: Panel, width: int, depth: int) -> Iterator[str]:
+    for line, label in enumerate(reversed(_headings(panel))):
+        yield _text(0, -LINE * line - 6, label)
+    yield _column_numbers(width, CELL * depth + 11)
+    for line, label in enumerate(_footings(panel), 2):
+        yield _text(0, CELL * depth + LINE * line - 8, label)
+
+
+def _headings(panel: Panel) -> list[str]:
+    return [label for label in (panel.title, panel.note_above) if label]
+
+
+def _footings(panel: Panel) -> list[str]:
+    return [label for label in (panel.note_below, panel.footer) if label]
+
+
+def _text(x: int, y: int, text: str) -> str:
+    return f'<text x="{x}" y="{y}">{escape(text)}</text>'
+
+
+@cache
+def _letters(columns: tuple[int, ...], y: int, letter: str) -> str:
+    return "\n".join(_small_text(x, y, letter, PAPER) for x in columns)
+
+
+@cache
+def _column_numbers(width: int, y: int) -> str:
+    return "\n".join(_small_text(x, y, str(x), FAINT_INK) for x in range(width))
+
+
+def _small_text(column: int, y: int, text: str, colour: str) -> str:
+    return (
+        f'<text x="{CELL * column + (CELL - 1) / 2}" y="{y}" font-size="9" text-anchor="middle" '
+        f'fill="{colour}">{escape(text)}</text>'
+    )
