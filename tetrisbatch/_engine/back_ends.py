@@ -1,4 +1,4 @@
-"""Which build of the lanes this machine runs."""
+"""Chooses the back end: the build of the vector code that this machine runs."""
 
 import os
 
@@ -8,13 +8,13 @@ from tetrisbatch._errors import InputError, printable
 
 
 def available() -> list[str]:
-    """The best first. Each but the last is a folder of `lanes`."""
+    """List the back ends that this CPU runs, best first. All but "portable" are in `lanes`."""
     runs = {"avx2": HAS_AVX2, "sse4": HAS_SSE4, "neon": HAS_NEON, "portable": True}
     return [name for name in runs if runs[name]]
 
 
 def engine_name() -> str:
-    """The best back end, or the one that TETRISBATCH_ENGINE asks for."""
+    """Return the best back end, or the one that TETRISBATCH_ENGINE asks for."""
     names = available()
     name = os.environ.get("TETRISBATCH_ENGINE") or names[0]
     if name not in names:

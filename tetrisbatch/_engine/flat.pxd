@@ -2,9 +2,10 @@ cimport cython
 
 from tetrisbatch._engine.table cimport COLUMNS, SIDE, Index, MoveTable, Row, Text
 
-cdef struct Leap:
-    Index tops[16]  # before it
-    Index count, unfilled
+cdef struct Leap:  # It describes `count` moves that were put off.
+    Index tops[16]  # These are the well's `tops` before those moves.
+    Index count
+    Index unfilled  # This is the well's `unfilled` before them.
 
 
 @cython.final
@@ -13,12 +14,13 @@ cdef class FlatWell:
     cdef Row* rows
     cdef Index tops[COLUMNS + SIDE]
     cdef readonly Index height, cleared
-    cdef readonly Index deepest  # no lower row has mattered since `keep_top`
-    cdef Index ceiling, debt
-    cdef unsigned char* backlog  # of moves that were put off: codes, then their `Leap`, and so on
+    cdef readonly Index deepest  # No lower row has mattered since `keep_top`.
+    cdef Index ceiling
+    cdef Index debt, most_debt  # Debt is the work that clears have taken beyond FAIR_WORK each.
+    cdef unsigned char* backlog  # It holds codes that were put off, then their `Leap`, and so on.
     cdef Index backlog_size, backlog_room
-    cdef Index unfilled  # no higher row lacks their cells; -1 if none does
-    cdef bint small_pieces
+    cdef Index unfilled  # No higher row lacks the backlog's cells.
+    cdef bint small_pieces  # No piece is over 4 wide or 3 tall.
 
     cdef Index play_codes(self, Text codes, Index count) noexcept
     cdef Index play_pairs(self, Text text, Index at, Index stop, Index* moves) noexcept

@@ -1,7 +1,10 @@
-"""The well for ordinary games: an array of row masks, and the top row of each column.
+"""Plays an ordinary game on an array of row masks, with the top row of each column beside it.
 
 A drop takes constant time. A clear moves every row above it, which is cheap only near the top,
 so the well says when a game has outgrown it.
+
+`put_off` and `catch_up` serve only lanes/guide.py, and `keep_top`, `rows_from` and `room_in_moves`
+only segment.py. A first reading can start at `_drop`, and skip those.
 """
 
 import cython
@@ -9,6 +12,7 @@ from cython.cimports.libc.stdlib import calloc, free, realloc
 from cython.cimports.libc.string import memcpy, memmove, memset
 from cython.cimports.tetrisbatch._engine.flat import Leap
 from cython.cimports.tetrisbatch._engine.table import (
+    NO_ROW,
     SIDE,
     Index,
     MovePointer,
@@ -20,19 +24,20 @@ from cython.cimports.tetrisbatch._engine.table import (
     number_of,
 )
 
-FAIR_WORK = cython.declare(Index, 48)  # rows that one clear may touch without running up debt
-MOST_DEBT = cython.declare(Index, 4096)
+FAIR_WORK = cython.declare(Index, 48)  # A clear may touch so many rows without running up debt.
+SPARE_ROWS = cython.declare(Index, 32)  # The last piece, and `empty`, may reach over the ceiling.
 
 
 class FlatWell:
     """Row 0 is the floor, which is full, so every search downwards ends."""
 
-    def __init__(self, table: MoveTable, ceiling: Index) -> None:
+    def __init__(self, table: MoveTable, ceiling: Index, most_debt: Index) -> None:
         self.table = table
         self.ceiling = ceiling
-        self.unfilled = -1
+        self.most_debt = most_debt
+        self.unfilled = NO_ROW
         self.small_pieces = table.widest_piece <= 4 and table.tallest_piece <= 3
-        self.rows = cython.cast(RowPointer, calloc(ceiling + 32, cython.sizeof(Row)))
+        self.rows = cython.cast(RowPointer, calloc(ceiling + SPARE_ROWS, cython.sizeof(Row)))
         if not self.rows:
             raise MemoryError
         self.rows[0] = table.full_row
@@ -77,7 +82,8 @@ class FlatWell:
             else:
                 break
             count += 1
-            if not _drop(self, tops, move, cython.address(height), 4, 3):
+            takes_more: cython.bint = _drop(self, tops, move, cython.address(height), 4, 3)
+            if not takes_more:
                 break
         moves[0] += count
         return at
@@ -128,38 +134,42 @@ class FlatWell:
             for at in range(leap.count):
                 move: MovePointer = upcoming
                 tops: cython.pointer[Index] = leap.tops + column
-                upcoming = by_number[codes[min(at + 1, leap.count - 1)] & 127]  # as `_play` does
+                # The next move is fetched early, for the same reason as in `_play`.
+                upcoming = by_number[codes[min(at + 1, leap.count - 1)] & 127]
                 column = upcoming.column
-                _fill(rows + _land(tops, move, 4) + 1, move, 3, 0)
+                support: Index = _land(tops, move, 4)
+                _fill(rows + support + 1, move, 3)
 
     def keep_top(self, count: Index) -> None:
         """Forget all but the top rows, as if the floor were just below them."""
         forgotten: Index = max(0, self.height - count)
         self.catch_up(forgotten)
-        self.backlog_size, self.unfilled = 0, -1
+        self.backlog_size, self.unfilled = 0, NO_ROW
         self.height -= forgotten
         memmove(self.rows + 1, self.rows + 1 + forgotten, self.height * cython.sizeof(Row))
         memset(self.rows + 1 + self.height, 0, forgotten * cython.sizeof(Row))
         self.deepest = _find_tops(self, self.rows[0], self.height + 1)
 
     def rows_from(self, lowest: Index) -> bytes:
+        """Return the bytes of the rows from this one up to the top of the stack."""
         self.catch_up(lowest)
         size: Index = (self.height + 1 - lowest) * cython.sizeof(Row)
         return cython.cast(cython.p_char, self.rows + lowest)[:size]
 
     def room_in_moves(self) -> int:
-        return self.ceiling // self.table.tallest_piece
+        """Return how many more moves surely leave the stack below the ceiling."""
+        return (self.ceiling - 1 - self.height) // self.table.tallest_piece
 
     def outgrown(self) -> cython.bint:
-        """Is the stack too tall, or are its clears too deep? Then it takes no further drop."""
-        return self.height >= self.ceiling or self.debt > MOST_DEBT
+        """Say whether the stack is too tall, or its clears too deep, for any further drop."""
+        return self.height >= self.ceiling or self.debt > self.most_debt
 
     def empty(self) -> cython.void:
         # Short games all clear the same length, so that memset's branches are predicted.
         memset(self.rows + 1, 0, max(self.height, 16) * cython.sizeof(Row))
         memset(self.tops, 0, self.table.width * cython.sizeof(Index))
         self.height = self.debt = self.cleared = self.backlog_size = 0
-        self.unfilled = -1
+        self.unfilled = NO_ROW
 
 
 @cython.cfunc
@@ -173,6 +183,7 @@ def _last_leap(well: FlatWell) -> cython.pointer[Leap]:
 @cython.inline
 @cython.exceptval(check=False)
 def _play(well: FlatWell, codes: Text, count: Index, width: cython.int, rows: cython.int) -> Index:
+    """Do the work of `play_codes`, for pieces of at most this width and so many rows."""
     by_number: cython.pointer[MovePointer] = well.table.by_number
     height: Index = well.height
     upcoming: MovePointer = by_number[number_of(codes)]
@@ -186,7 +197,8 @@ def _play(well: FlatWell, codes: Text, count: Index, width: cython.int, rows: cy
         # behind a store whose address it does not know yet.
         upcoming = by_number[number_of(codes + min(at, count - 1))]
         column = upcoming.column
-        if not _drop(well, tops, move, cython.address(height), width, rows):
+        takes_more: cython.bint = _drop(well, tops, move, cython.address(height), width, rows)
+        if not takes_more:
             break
     return at
 
@@ -195,6 +207,7 @@ def _play(well: FlatWell, codes: Text, count: Index, width: cython.int, rows: cy
 @cython.inline
 @cython.exceptval(check=False)
 def _pair(table: MoveTable, text: Text) -> MovePointer:
+    """Return the move that the next two bytes spell, or NULL."""
     return table.by_number[table.by_pair[text[0] | text[1] << 8]]
 
 
@@ -209,10 +222,16 @@ def _drop(
     width: cython.int,
     rows: cython.int,
 ) -> cython.bint:
-    """Play a move, and say whether the well takes another. `height` is a copy, for a register."""
+    """Play a move, and say whether the well takes another.
+
+    `tops` start at the move's column. `height` is a copy of the well's, which stays in a register.
+    """
     support: Index = _land(tops, move, width)
     well.height = height[0] = max(height[0], support + move.height)
-    if _fill(well.rows + support + 1, move, rows, well.rows[0]):
+    full_row: Row = well.rows[0]
+    landed: RowPointer = well.rows + support + 1
+    _fill(landed, move, rows)
+    if _any_full(landed, rows, full_row):
         _clear_full_rows(well, support, rows)
         height[0] = well.height
         return not well.outgrown()
@@ -226,7 +245,7 @@ def _land(tops: cython.pointer[Index], move: MovePointer, width: cython.int) -> 
     """Raise the tops under a piece, and return the row that it comes to rest on."""
     support: Index = max(tops[0] - move.bottoms[0], tops[1] - move.bottoms[1])
     x: cython.int
-    for x in range(2, width, 2):  # in pairs, which shortens the chain that each move waits for
+    for x in range(2, width, 2):  # Pairs shorten the chain that each move waits for.
         support = max(support, max(tops[x] - move.bottoms[x], tops[x + 1] - move.bottoms[x + 1]))
     tops[0] = support + move.tops[0]
     for x in range(1, width):
@@ -237,12 +256,19 @@ def _land(tops: cython.pointer[Index], move: MovePointer, width: cython.int) -> 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _fill(rows: RowPointer, move: MovePointer, height: cython.int, full_row: Row) -> cython.bint:
-    """Add a piece's cells, and say whether a row is now full."""
+def _fill(rows: RowPointer, move: MovePointer, height: cython.int) -> cython.void:
+    """Add a piece's cells to the rows that it has landed in."""
     y: cython.int
     for y in range(height):
         rows[y] |= move.rows[y]
-    for y in range(height):  # noqa: SIM110  # a generator would be a Python object
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _any_full(rows: RowPointer, height: cython.int, full_row: Row) -> cython.bint:
+    y: cython.int
+    for y in range(height):  # noqa: SIM110  # A generator would be a Python object.
         if rows[y] == full_row:
             return True
     return False
@@ -260,9 +286,10 @@ def _clear_full_rows(well: FlatWell, support: Index, height: cython.int) -> cyth
 @cython.cfunc
 @cython.exceptval(check=False)
 def _clear(well: FlatWell, cleared: Index) -> cython.void:
+    """Remove a full row, move the rows above it down, and find the columns' new tops."""
     rows: RowPointer = well.rows
     width: cython.int = well.table.width
-    uncovered: Row = rows[0]  # the columns whose top cell has gone, until the next is found
+    uncovered: Row = rows[0]  # These will be the columns that had no cell above the cleared row.
     x: cython.int
     y: Index
     for y in range(cleared, well.height + 1):
@@ -270,9 +297,10 @@ def _clear(well: FlatWell, cleared: Index) -> cython.void:
         uncovered &= ~rows[y]
     for x in range(width):
         well.tops[x] -= 1
-    y = min(cleared - 1, _find_tops(well, uncovered & ~rows[cleared - 1], cleared))
-    well.deepest = min(well.deepest, y)
-    well.debt = max(0, well.debt + well.height - y - FAIR_WORK)
+    lowest_read: Index = _find_tops(well, uncovered & ~rows[cleared - 1], cleared)
+    lowest_read = min(lowest_read, cleared - 1)
+    well.deepest = min(well.deepest, lowest_read)
+    well.debt = max(0, well.debt + well.height - lowest_read - FAIR_WORK)
     well.height -= 1
     well.cleared += 1
 

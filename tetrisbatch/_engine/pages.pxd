@@ -2,10 +2,14 @@ from tetrisbatch._engine.table cimport Index, Row, RowPointer
 
 cdef enum:
     LEVELS = 16
-    SHORTCUTS = 2048
+    SHORTCUT_BITS = 11
+    SHORTCUTS = 1 << SHORTCUT_BITS
+    NO_PAGE = -1  # This is the key of a shortcut that leads nowhere.
 
 
 cdef class Pages:
+    # A page's *key* is its number times LEVELS, plus its level. The shortcuts are a small cache
+    # in front of `resident`, which spares most calls of `entry` a look into that dict.
     cdef Index shortcut_keys[SHORTCUTS]
     cdef RowPointer shortcuts[SHORTCUTS]
     cdef int page_bits, stored_size
@@ -17,7 +21,7 @@ cdef class Pages:
 
 
 cdef inline RowPointer entry(Pages pages, int level, Index index) except NULL:
-    """Where an entry is. The pointer is good until the next call. Here, so that it is inlined."""
+    """Return a pointer to an entry, good until the next call. It is here so as to be inlined."""
     cdef Index key = (index >> pages.page_bits) * LEVELS + level
     if pages.shortcut_keys[shortcut(key)] != key:
         pages.fetch(key)
@@ -25,4 +29,5 @@ cdef inline RowPointer entry(Pages pages, int level, Index index) except NULL:
 
 
 cdef inline size_t shortcut(Index key) noexcept:
-    return (<Row>key * 0x9E3779B97F4A7C15ULL) >> 53  # Fibonacci hashing, to 11 bits
+    """Return the place of a key's shortcut, by Fibonacci hashing."""
+    return (<Row>key * 0x9E3779B97F4A7C15ULL) >> (64 - SHORTCUT_BITS)

@@ -1,4 +1,4 @@
-"""Endless arrays of rows, zero at first, of which only a few pages stay in memory.
+"""Keeps endless arrays of rows, which are zero at first, with only a few pages in memory.
 
 The other pages wait in unlinked temporary files, one for each array.
 """
@@ -9,88 +9,98 @@ import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.libc.stdlib import free, malloc
 from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.tetrisbatch._engine.pages import LEVELS, SHORTCUTS, shortcut
+from cython.cimports.tetrisbatch._engine.pages import LEVELS, NO_PAGE, SHORTCUTS, shortcut
 from cython.cimports.tetrisbatch._engine.table import Index, Row, RowPointer
+
+from tetrisbatch._engine.spill import spill_directory, spill_error
 
 
 class Pages:
-    """Up to LEVELS arrays, reached through `entry` in pages.pxd."""
+    """Holds one array for each of LEVELS levels. `entry`, in pages.pxd, reaches into them."""
 
     def __init__(self, width: int, page_bits: int, resident_limit: int) -> None:
         self.page_bits = page_bits
         self.resident_limit = resident_limit
-        self.stored_size = (width + 7) // 8  # a row on disk takes only the bytes that it needs
-        self.resident = {}  # each page's key, oldest first, and where it starts in `memory`
-        self.files = {}
-        size: Index = cython.sizeof(Row) * resident_limit << page_bits
+        self.stored_size = (width + 7) // 8  # A row on disk takes only the bytes that it needs.
+        self.resident = {}  # It gives a page's start in `memory` by its key, oldest page first.
+        self.files = {}  # It gives a level's file, once that level has spilled.
+        size: Index = (resident_limit << page_bits) * cython.sizeof(Row)
         self.memory = cython.cast(RowPointer, malloc(size))
         if not self.memory:
             raise MemoryError
         slot: cython.int
         for slot in range(SHORTCUTS):
-            self.shortcut_keys[slot] = -1
+            self.shortcut_keys[slot] = NO_PAGE
 
     def __dealloc__(self) -> None:
         free(self.memory)
 
     def close(self) -> None:
-        while self.files:
-            self.files.popitem()[1].close()
+        for file in self.files.values():
+            file.close()
+        self.files.clear()
 
     def fetch(self, key: Index) -> cython.int:
         """Bring a page into memory, and make a shortcut to it."""
-        start: Index = self.resident.get(key, -1)
-        if start < 0:
-            PyErr_CheckSignals()  # one search can run through gigabytes of pages
-            start = len(self.resident) << self.page_bits
+        if key not in self.resident:
+            PyErr_CheckSignals()  # One search can run through gigabytes of pages.
             try:
-                if len(self.resident) == self.resident_limit:
-                    oldest = next(iter(self.resident))
-                    start = self.resident.pop(oldest)
-                    _evict(self, oldest, self.memory + start)
-                _load(self, key, self.memory + start)
+                _make_resident(self, key)
             except OSError as error:
-                cause = f"cannot keep a tall stack here: {error.strerror} (TMPDIR sets the place)"
-                raise OSError(error.errno, cause, _directory()) from None
-            self.resident[key] = start
+                raise spill_error("a tall stack", error) from None
+        start: Index = self.resident[key]
         self.shortcut_keys[shortcut(key)] = key
         self.shortcuts[shortcut(key)] = self.memory + start
         return 0
 
 
 @cython.cfunc
+def _make_resident(pages: Pages, key: Index) -> None:
+    """Load a page into free memory, or else in place of the oldest page."""
+    start: Index
+    if len(pages.resident) < pages.resident_limit:
+        start = len(pages.resident) << pages.page_bits
+    else:
+        oldest = next(iter(pages.resident))
+        start = pages.resident.pop(oldest)
+        _evict(pages, oldest, pages.memory + start)
+    _load(pages, key, pages.memory + start)
+    pages.resident[key] = start
+
+
+@cython.cfunc
 def _evict(pages: Pages, key: Index, rows: RowPointer) -> None:
+    """Write a page to its level's file. This spoils `rows`."""
     if pages.shortcut_keys[shortcut(key)] == key:
-        pages.shortcut_keys[shortcut(key)] = -1
+        pages.shortcut_keys[shortcut(key)] = NO_PAGE
     packed: cython.p_char = cython.cast(cython.p_char, rows)
-    size: Index = pages.stored_size
+    row_size: Index = pages.stored_size
     index: Index
     for index in range(1 << pages.page_bits):
-        # In place: on a little-endian CPU, the next row overwrites this one's unused bytes.
+        # Rows are packed in place: on a little-endian CPU, the next overwrites the unused bytes.
         row: Row = rows[index]
-        memcpy(packed + index * size, cython.address(row), cython.sizeof(Row))
-    if key % LEVELS not in pages.files:
-        import tempfile
+        memcpy(packed + index * row_size, cython.address(row), cython.sizeof(Row))
+    page_number, level = divmod(key, LEVELS)
+    if level not in pages.files:
+        import tempfile  # At the top, it would slow every start.
 
-        pages.files[key % LEVELS] = tempfile.TemporaryFile(dir=_directory(), buffering=0)  # noqa: SIM115
-    size <<= pages.page_bits
+        pages.files[level] = tempfile.TemporaryFile(dir=spill_directory(), buffering=0)  # noqa: SIM115
+    size: Index = row_size << pages.page_bits
     written: Index = 0
     while written < size:
-        place = key // LEVELS * size + written
-        written += os.pwrite(pages.files[key % LEVELS].fileno(), packed[written:size], place)
+        place = page_number * size + written
+        written += os.pwrite(pages.files[level].fileno(), packed[written:size], place)
 
 
 @cython.cfunc
 def _load(pages: Pages, key: Index, rows: RowPointer) -> None:
+    """Read a page into `rows`. A page that was never written is all zeros."""
     memset(rows, 0, cython.sizeof(Row) << pages.page_bits)
-    if key % LEVELS in pages.files:
+    page_number, level = divmod(key, LEVELS)
+    if level in pages.files:
         size: Index = pages.stored_size << pages.page_bits
-        stored: bytes = os.pread(pages.files[key % LEVELS].fileno(), size, key // LEVELS * size)
+        stored: bytes = os.pread(pages.files[level].fileno(), size, page_number * size)
         packed: cython.p_char = stored
         index: Index
         for index in range(len(stored) // pages.stored_size):
             memcpy(rows + index, packed + index * pages.stored_size, pages.stored_size)
-
-
-def _directory() -> str:
-    return os.environ.get("TMPDIR") or "/var/tmp"  # /tmp is often memory

@@ -6,22 +6,23 @@ from tetrisbatch._engine.table cimport Index, MoveTable, Text
 from tetrisbatch._engine.tall cimport TallWell
 
 cdef enum:
-    LOOKAHEAD = 64  # bytes that are enough to read a word, or to quote a bad one
+    LOOKAHEAD = 64  # So many bytes are enough to read a word, or to quote a bad one.
 
 
 @cython.final
 cdef class Reader:
     cdef MoveTable table
-    cdef unsigned char* codes  # with room for a block's
+    cdef unsigned char* codes  # It has room for the codes of a whole block.
     cdef Records records
     cdef Index bad_moves_kept
-    cdef unsigned char wide_separators[256][4]  # by their first byte, and ended by 0
-    # The game being played
+    # The separators of several bytes are listed by their first byte, and each is ended by a 0.
+    cdef unsigned char wide_separators[256][4]
+    # The current game is in the flat well, until it has outgrown that and `tall` is made.
     cdef readonly FlatWell flat
     cdef readonly TallWell tall
     cdef tuple paging
     cdef readonly Index moves
-    # The line being read
+    # The current line has had so many `characters`, and then the bytes that wait in `unread`.
     cdef unsigned char unread[2 * LOOKAHEAD]
     cdef Index unread_size, characters
     cdef readonly bint is_bad, after_return

@@ -30,25 +30,38 @@ from tetrisbatch._engine.records import BadMove
 from tetrisbatch._rules.moves import BYTE_ORDER_MARK, SEPARATORS
 from tetrisbatch._rules.rules import Rules
 
-LONGEST_RUN = cython.declare(Index, 1 << 14)  # bytes that are read before they are played
+LONGEST_RUN = cython.declare(Index, 1 << 14)  # At most so many bytes are coded before playing.
 _MARK = BYTE_ORDER_MARK.encode()
+# No other separator starts with this byte. The mark is invisible, so it counts as no character.
+_BYTE_ORDER_MARK_START = cython.declare(cython.uchar, BYTE_ORDER_MARK.encode()[0])
 
 
 class Reader:
-    """The last three arguments set how soon rows spill; tests make them tiny."""
+    """Plays text on a well, and adds a record to `records` at each line end.
+
+    A game moves to the tall well at a height of `flat_rows`, or when its clears have run up
+    `most_debt`. That well keeps `resident_pages` pages of 2 ** `page_bits` rows in memory.
+    Only tests change these limits.
+    """
 
     def __init__(
-        self, rules: Rules, flat_rows: int = 1 << 18, page_bits: int = 12, resident_pages: int = 512
+        self,
+        rules: Rules,
+        flat_rows: int = 1 << 18,
+        most_debt: int = 4096,
+        page_bits: int = 12,
+        resident_pages: int = 512,
     ) -> None:
         self.table = MoveTable(rules)
         self.codes = cython.cast(cython.p_uchar, calloc(2, PLANE))
         if not self.codes:
             raise MemoryError
         self.records = Records()
-        self.flat = FlatWell(self.table, flat_rows)
+        self.flat = FlatWell(self.table, flat_rows, most_debt)
         self.paging = (page_bits, resident_pages)
         for separator in SEPARATORS:
-            if len(spelling := separator.encode("utf-8", "surrogateescape")) > 1:
+            spelling = separator.encode("utf-8", "surrogateescape")
+            if len(spelling) > 1:
                 for index, byte in enumerate(spelling):
                     self.wide_separators[spelling[0]][index] = byte
 
@@ -56,9 +69,10 @@ class Reader:
         free(self.codes)
 
     def play(self, text: Text, size: Index) -> cython.int:
+        """Play the next bytes of the input, and keep back a last word that may go on."""
         at: Index = 0
         waiting: Index = self.unread_size
-        if waiting:  # top up what waits, until it can all be read
+        if waiting:  # What waits is topped up, until it can all be read.
             joined: Index = waiting + min(size, LOOKAHEAD)
             memcpy(self.unread + waiting, text, joined - waiting)
             at = _read(self, self.unread, joined)
@@ -84,6 +98,7 @@ class Reader:
         return 0
 
     def end_game(self) -> cython.int:
+        """Record the current game, and start the next."""
         records: Records = self.records
         if records.count == records.room:
             records.reserve(1)
@@ -131,8 +146,7 @@ def _read(reader: Reader, text: Text, size: Index) -> Index:
     while stop > max(0, size - LOOKAHEAD) and not is_ascii_delimiter(reader.table, text[stop - 1]):
         stop -= 1
     at: Index = 0
-    length: Index
-    line_start: Index = -reader.characters  # as if each character so far had been one byte
+    line_start: Index = -reader.characters  # It is as if each character had been one byte.
     if stop and reader.after_return:
         reader.after_return = False
         at = line_start = text[0] == ord("\n")
@@ -154,8 +168,10 @@ def _read(reader: Reader, text: Text, size: Index) -> Index:
                 reader.after_return = at == size
                 at += at < size and text[at] == ord("\n")
             line_start = at
-        elif length := _wide_separator(reader, text + at):
-            line_start += length - (text[at] != 0xEF)  # a byte-order mark is no character at all
+        elif _wide_separator(reader, text + at):
+            length: Index = _wide_separator(reader, text + at)
+            characters: Index = 0 if text[at] == _BYTE_ORDER_MARK_START else 1
+            line_start += length - characters
             at += length
         else:
             at += _play_word(reader, text + at, at - line_start + 1)
@@ -171,7 +187,7 @@ def _play_run(reader: Reader, text: Text, at: Index, stop: Index) -> Index:
     table: MoveTable = reader.table
     codes: cython.p_uchar = reader.codes
     count: Index = 0
-    stop = min(stop - 8, at + LONGEST_RUN)
+    stop = min(stop - 8, at + LONGEST_RUN)  # A word is loaded as 8 bytes.
     if reader.tall is None and table.short_words and reader.flat.small_pieces:
         at = reader.flat.play_pairs(text, at, stop, cython.address(reader.moves))
         _outgrow(reader)
@@ -197,11 +213,15 @@ def _play_run(reader: Reader, text: Text, at: Index, stop: Index) -> Index:
 @cython.inline
 @cython.exceptval(check=False)
 def _word_length(text: Text) -> Index:
-    """A guess without a branch: letters and digits have bit 4 or 6, and most delimiters neither."""
+    """Guess a word's length, up to 7, without a branch. The caller checks that a delimiter follows.
+
+    Letters and digits have bit 4 or bit 6, and most delimiters have neither.
+    """
     word: Word = 0
     memcpy(cython.address(word), text, 8)
-    others: Word = ~(word | word >> 2) & cython.cast(Word, 0x1010101010101010)
-    return lowest_bit_index(others | cython.cast(Word, 1) << 60) >> 3
+    has_neither: Word = ~(word | word >> 2) & cython.cast(Word, 0x1010101010101010)
+    eighth_byte: Word = cython.cast(Word, 0x10) << 56
+    return lowest_bit_index(has_neither | eighth_byte) // 8
 
 
 @cython.cfunc
@@ -238,7 +258,7 @@ def _delimits(reader: Reader, text: Text) -> cython.bint:
 @cython.cfunc
 @cython.exceptval(check=False)
 def _wide_separator(reader: Reader, text: Text) -> Index:
-    """The length of the separator of several bytes that starts here, or 0."""
+    """Return how many bytes from here on are one separator of several bytes, which may be none."""
     spelling: Text = reader.wide_separators[text[0]]
     length: Index = 0
     while spelling[length] and text[length] == spelling[length]:
@@ -250,6 +270,7 @@ def _wide_separator(reader: Reader, text: Text) -> Index:
 @cython.inline
 @cython.exceptval(-1)
 def _outgrow(reader: Reader) -> cython.int:
+    """Move the game to a tall well, if it has outgrown the flat one."""
     if reader.flat.outgrown():
         reader.tall = TallWell(reader.flat, *reader.paging)
     return 0
@@ -260,7 +281,8 @@ def _outgrow(reader: Reader) -> cython.int:
 @cython.exceptval(-1)
 def _new_game(reader: Reader) -> cython.int:
     reader.flat.empty()
-    reader.moves = reader.is_bad = 0
+    reader.moves = 0
+    reader.is_bad = False
     if reader.tall is not None:
         reader.tall.close()
         reader.tall = None

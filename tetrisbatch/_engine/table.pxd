@@ -2,37 +2,42 @@ from libc.stdint cimport int64_t, uint16_t, uint64_t
 from libc.string cimport memcpy
 
 ctypedef const unsigned char* Text
-ctypedef uint64_t Row  # bit x is the cell in column x
+ctypedef uint64_t Row  # Bit x is the cell in column x.
 ctypedef Row* RowPointer
-ctypedef uint64_t Word  # the bytes of a word, the first lowest
-ctypedef int64_t Index  # of a row or a byte
+ctypedef uint64_t Word  # It holds up to 8 bytes of text, with the first in its lowest bits.
+ctypedef int64_t Index  # It counts rows, bytes or moves.
 
 cdef enum:
-    SIDE = 8  # of the largest piece
-    COLUMNS = 64  # of the widest well
+    SIDE = 8  # No piece is wider or taller.
+    COLUMNS = 64  # No well is wider.
+    SHORTEST_MOVE = 3  # A move takes at least this many bytes, with the delimiter after it.
+    NO_ROW = -1  # It lies below the floor, which is row 0.
 
-# A move's *code* is the low byte of its number, from 1 to 127, plus LAST if its line ends
-# there. LAST alone ends a line too. The number's high byte, if any, lies PLANE bytes further on.
+# Every legal move has a *number*. Its *code* is the number's low byte, from 1 to 127, plus LAST if
+# its line ends there. LAST alone ends a line too. The number's high byte lies PLANE bytes further
+# on, which is beyond the codes of the largest block and their padding.
 cdef enum:
     LAST = 0x80
     PLANE = (1 << 18) + 2048
 
-cdef enum:  # the kinds of byte
+cdef enum:  # These are the kinds of byte. A separator or a line end is a *delimiter*.
     OTHER, SEPARATOR, LINE_END
 
 cdef extern from *:
     size_t lowest_bit_index "(size_t)__builtin_ctzll"(Word n) nogil
 
 cdef struct Move:
-    Index bottoms[SIDE]  # for each column of the piece, its lowest row; FAR beyond the piece
-    Index tops[SIDE]  # likewise one above its highest row; -FAR beyond the piece
-    Row rows[SIDE]  # from the bottom up, already shifted to the move's column
+    # In its column x, the piece reaches from row bottoms[x] to just below row tops[x]. Beyond its
+    # width they are FAR and -FAR, so that a loop over too many columns changes nothing.
+    Index bottoms[SIDE]
+    Index tops[SIDE]
+    Row rows[SIDE]  # They go from the bottom up, and are already shifted to the move's column.
     Index column, width, height
 
 ctypedef Move* MovePointer
 
-cdef struct Lexicon:  # a hash table of the moves' spellings, small enough for the L1 cache
-    uint16_t* slots  # each is 0, or an index of the next two
+cdef struct Lexicon:  # This hash table of the moves' spellings is small enough for the L1 cache.
+    uint16_t* slots  # Each is an index into `keys` and `numbers`, whose entry 0 is empty.
     Word* keys
     uint16_t* numbers
     Word multiplier
@@ -44,34 +49,43 @@ cdef class MoveTable:
     cdef Lexicon lexicon
     cdef Index count
     cdef MovePointer* by_number
-    cdef readonly Index numbers
-    cdef readonly bint short_words  # if so, a number is 16 * the piece (1 to 7) + the column
-    cdef unsigned char* by_pair  # if so, each number by the two bytes of its word
+    cdef readonly Index numbers  # This is the length of `by_number`.
+    # With short words, there are at most seven pieces and every move is a letter and a digit.
+    # Then `by_pair` gives a move's number by those two bytes.
+    cdef readonly bint short_words
+    cdef unsigned char* by_pair
     cdef unsigned char kinds[256]
     cdef int width, widest_piece, tallest_piece
     cdef Row full_row
 
 
-# These are here so that they are inlined.
+# These functions are here so that other modules inline them.
 
 cdef inline bint is_ascii_delimiter(MoveTable table, unsigned char byte) noexcept:
-    """Any other may be the middle of a character."""
+    """Say whether a byte surely ends a word. A byte above 127 may be inside a character."""
     return byte < 128 and table.kinds[byte]
 
 
 cdef inline Word key_of(Text text, Index length) noexcept nogil:
-    """A word of 1 to 7 bytes, in small letters, and its length. It loads 8 bytes."""
+    """Return one integer for a word of up to 7 bytes, whatever its case. It loads 8 bytes."""
     cdef Word word
-    memcpy(&word, text, 8)
-    return (word | (word & 0x4040404040404040ULL) >> 1) << (-8 * length & 63) | length
+    memcpy(&word, text, sizeof(Word))
+    # In ASCII a letter has bit 6 and a digit has not. Setting bit 5 makes a letter small.
+    cdef Word letter_bits = word & 0x4040404040404040ULL
+    cdef Word in_small_letters = word | (letter_bits >> 1)
+    # The shift drops the bytes after the word, and frees the lowest byte for the length.
+    # The mask is for an empty word, as C does not define a shift by 64.
+    cdef Index bits_after_word = (64 - 8 * length) & 63
+    return (in_small_letters << bits_after_word) | length
 
 
 cdef inline size_t home_of(Lexicon* lexicon, Word key) noexcept nogil:
-    return key * lexicon.multiplier >> lexicon.hash_shift
+    """Return the index of the slot at which the search for a key starts."""
+    return (key * lexicon.multiplier) >> lexicon.hash_shift
 
 
 cdef inline uint16_t* slot_of(Lexicon* lexicon, Word key) noexcept nogil:
-    """Where the key is, or would be."""
+    """Return the slot that has the key, or the empty one in which it would go."""
     cdef uint16_t* slot = lexicon.slots + home_of(lexicon, key)
     while lexicon.keys[slot[0]] != key and slot[0]:
         slot += 1
@@ -79,7 +93,7 @@ cdef inline uint16_t* slot_of(Lexicon* lexicon, Word key) noexcept nogil:
 
 
 cdef inline int spelt(Lexicon* lexicon, Text text, Index length) noexcept nogil:
-    """The number of the move that a word spells, or 0."""
+    """Return the number of the move that a word spells. No move has the number 0."""
     return lexicon.numbers[slot_of(lexicon, key_of(text, length))[0]]
 
 
@@ -88,4 +102,4 @@ cdef inline void write_code(unsigned char* code, int number) noexcept nogil:
 
 
 cdef inline size_t number_of(Text code) noexcept nogil:
-    return code[0] & 127 | code[PLANE] << 8
+    return (code[0] & (LAST - 1)) | (code[PLANE] << 8)

@@ -1,9 +1,10 @@
-"""Every legal move, worked out once from the drawings in the rules."""
+"""Works out every legal move once, from the drawings in the rules."""
 
 import cython
 from cython.cimports.libc.stdlib import calloc, free
 from cython.cimports.libc.string import memset
 from cython.cimports.tetrisbatch._engine.table import (
+    LAST,
     LINE_END,
     SEPARATOR,
     SIDE,
@@ -21,26 +22,33 @@ from tetrisbatch._rules.moves import SEPARATORS, spellings
 from tetrisbatch._rules.rules import Rules, legal_moves
 from tetrisbatch._rules.shape import Shape
 
-FAR = 1 << 61  # more than any height
-GOLDEN = 0x9E3779B97F4A7C15
+FAR = 1 << 61  # It is more than any height.
+GOLDEN = 0x9E3779B97F4A7C15  # This is 2**64 over the golden ratio, a good multiplier for hashing.
+MOST_SHORT_PIECES = 7  # The code of a short word has three bits for the piece, which are not 0.
+SMALL_LETTER_BIT = 0x20
 
 
 class MoveTable:
-    """`moves` are in the order of `legal_moves`. Each has a number, for its code."""
+    """Holds each legal move's cells, number and spellings, as table.pxd lays them out.
+
+    `moves` are in the order of `legal_moves`.
+    """
 
     def __init__(self, rules: Rules) -> None:
         shapes = dict(legal_moves(rules))
         spelt = dict(spellings(rules))
         pieces = list(rules.pieces)
-        self.short_words = len(pieces) <= 7 and max(map(len, spelt)) == 2
+        self.short_words = len(pieces) <= MOST_SHORT_PIECES and max(map(len, spelt)) == 2
         if self.short_words:
-            numbers = [16 * (pieces.index(piece) + 1) + column for piece, column, _ in shapes]
+            numbers = [_short_number(pieces.index(piece), column) for piece, column, _ in shapes]
         else:
-            numbers = [index // 127 * 256 + index % 127 + 1 for index in range(len(shapes))]
+            numbers = [_serial_number(index) for index in range(len(shapes))]
         self.count = len(shapes)
-        self.numbers = (max(numbers) | 127) + 1
+        self.numbers = (max(numbers) // LAST + 1) * LAST  # Every code below LAST has an entry.
         self.moves = cython.cast(MovePointer, _zeros(self.count * cython.sizeof(Move)))
-        self.by_number = cython.cast(cython.pointer[MovePointer], _zeros(8 * self.numbers))
+        self.by_number = cython.cast(
+            cython.pointer[MovePointer], _zeros(self.numbers * cython.sizeof(MovePointer))
+        )
         self.by_pair = cython.cast(cython.p_uchar, _zeros(1 << 16))
         self.width = rules.width
         self.full_row = (1 << rules.width) - 1
@@ -53,12 +61,14 @@ class MoveTable:
         by_name = dict(zip(shapes, numbers, strict=True))
         words = {spelling.encode(): by_name[name] for spelling, name in spelt.items()}
         _list_words(cython.address(self.lexicon), words)
-        for word in words if self.short_words else ():
-            pair = int.from_bytes(word, "little")
-            self.by_pair[pair] = self.by_pair[pair ^ 32] = words[word]
+        if self.short_words:
+            for word, number in words.items():
+                pair = int.from_bytes(word, "little")
+                self.by_pair[pair] = self.by_pair[pair ^ SMALL_LETTER_BIT] = number
         self.kinds[ord("\n")] = self.kinds[ord("\r")] = LINE_END
         for separator in SEPARATORS:
-            if len(encoded := separator.encode("utf-8", "surrogateescape")) == 1:
+            encoded = separator.encode("utf-8", "surrogateescape")
+            if len(encoded) == 1:
                 self.kinds[encoded[0]] = SEPARATOR
 
     def __dealloc__(self) -> None:
@@ -68,6 +78,17 @@ class MoveTable:
         free(self.lexicon.slots)
         free(self.lexicon.keys)
         free(self.lexicon.numbers)
+
+
+def _short_number(piece_index: int, column: int) -> int:
+    """Return a number whose two hex digits are the piece and the column, as the lanes need."""
+    return 16 * (piece_index + 1) + column
+
+
+def _serial_number(index: int) -> int:
+    """Return the next number in order whose low byte is a code, from 1 to just below LAST."""
+    high_byte, place = divmod(index, LAST - 1)
+    return 256 * high_byte + place + 1
 
 
 @cython.cfunc
@@ -91,27 +112,31 @@ def _describe(move: MovePointer, shape: Shape, column: int) -> None:
 
 @cython.cfunc
 def _list_words(lexicon: cython.pointer[Lexicon], words: dict[bytes, int]) -> None:
+    """Fill the hash table with the words and their moves' numbers."""
     count: Index = len(words)
     bits: cython.int = len(words).bit_length() + 3
-    size: Index = (1 << bits) + count  # a search may run on past the last home
+    size: Index = (1 << bits) + count  # A search may run on past the last home.
     lexicon.hash_shift = 64 - bits
-    lexicon.slots = cython.cast(cython.p_ushort, _zeros(2 * size))
-    lexicon.keys = cython.cast(cython.pointer[Word], _zeros(8 * (count + 1)))
-    lexicon.numbers = cython.cast(cython.p_ushort, _zeros(2 * (count + 1)))
+    entries: Index = count + 1  # Entry 0 stays empty.
+    lexicon.slots = cython.cast(cython.p_ushort, _zeros(size * cython.sizeof(cython.ushort)))
+    lexicon.keys = cython.cast(cython.pointer[Word], _zeros(entries * cython.sizeof(Word)))
+    lexicon.numbers = cython.cast(cython.p_ushort, _zeros(entries * cython.sizeof(cython.ushort)))
     index: Index
     for index, word in enumerate(words, 1):
-        padded: bytes = word.ljust(8)
+        padded: bytes = word.ljust(cython.sizeof(Word))
         lexicon.keys[index], lexicon.numbers[index] = key_of(padded, len(word)), words[word]
     # Multipliers are tried until collisions are rare, as each costs a mispredicted branch.
+    # Each try allows a few more of them.
     lexicon.multiplier = 1
     allowed: Index
     for allowed in range(count + 1):
         lexicon.multiplier *= cython.cast(Word, GOLDEN)
-        memset(lexicon.slots, 0, 2 * size)
+        memset(lexicon.slots, 0, size * cython.sizeof(cython.ushort))
         collisions: Index = 0
-        for index in range(1, count + 1):
+        for index in range(1, entries):
             slot: cython.p_ushort = slot_of(lexicon, lexicon.keys[index])
-            collisions += slot != lexicon.slots + home_of(lexicon, lexicon.keys[index])
+            if slot != lexicon.slots + home_of(lexicon, lexicon.keys[index]):
+                collisions += 1
             slot[0] = index
         if 4 * collisions <= allowed:
             break

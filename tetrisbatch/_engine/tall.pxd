@@ -7,7 +7,7 @@ cdef enum:
     GROUP_BITS = 3
     GROUP = 1 << GROUP_BITS
 
-cdef struct Gap:  # the rows strictly between these two
+cdef struct Gap:  # It stands for the rows strictly between these two.
     Index low, high
 
 
@@ -18,12 +18,12 @@ cdef class TallWell(Pages):
     cdef bint small_pieces
     cdef Index tops[COLUMNS + SIDE]
     cdef Index height, cleared, last_row
-    cdef Index plain_from  # no row from here on has been cleared or summarised
-    cdef Gap near  # a small piece that rests on one of these lands in `near_rows`
+    cdef Index plain_from  # No row from here up has been cleared or summarised.
+    cdef Gap near  # A small piece that rests on one of these rows lands in `near_rows`.
     cdef Row* near_rows
-    cdef Index places[SIDE]  # the rows of the piece being dropped
-    # The latest gaps seen, which spare most searches: games come back to the same places.
-    cdef Gap dead  # cleared rows
-    cdef Gap holes[COLUMNS]  # rows without a cell in that column
+    cdef Index places[SIDE]  # These are the rows of the piece being dropped.
+    # The latest gaps seen spare most searches, as games come back to the same places.
+    cdef Gap dead  # These rows are cleared.
+    cdef Gap holes[COLUMNS]  # These rows have no cell in that column.
 
     cdef int play_codes(self, Text codes, Index count) except -1

@@ -1,4 +1,4 @@
-"""The well for stacks of any height, in which a move costs at most a logarithm.
+"""Plays a game of any height, in which a move costs at most a logarithm of that height.
 
 Rows never move. A cleared row becomes 0 where it stands, and the height counts the live ones.
 Level 0 of the pages holds the rows, row 0 being the floor. An entry of each higher level
@@ -13,6 +13,7 @@ import cython
 from cython.cimports.tetrisbatch._engine.flat import FlatWell
 from cython.cimports.tetrisbatch._engine.pages import LEVELS, Pages, entry
 from cython.cimports.tetrisbatch._engine.table import (
+    NO_ROW,
     Index,
     MovePointer,
     Row,
@@ -33,7 +34,7 @@ class TallWell(Pages):
         self.small_pieces = flat.small_pieces
         self.height = self.last_row = flat.height
         self.cleared = flat.cleared
-        self.dead.low = self.dead.high = -1
+        self.dead.low = self.dead.high = NO_ROW
         index: Index
         for index in range(flat.height + 1):
             entry(self, 0, index)[0] = flat.rows[index]
@@ -41,7 +42,8 @@ class TallWell(Pages):
             self.tops[index] = flat.tops[index]
 
     def top_rows(self, count: int) -> list[int]:
-        self.near.high = 0  # its page may be evicted
+        """Return up to `count` live rows, highest first."""
+        self.near.high = 0  # The page of `near_rows` may be evicted.
         rows = []
         index: Index = self.last_row
         for _ in range(min(count, self.height)):
@@ -50,13 +52,17 @@ class TallWell(Pages):
         return rows
 
     def play_codes(self, codes: Text, count: Index) -> cython.int:
+        """Play one move or more."""
         by_number: cython.pointer[MovePointer] = self.table.by_number
         upcoming: MovePointer = by_number[number_of(codes)]
         at: Index
         for at in range(count):
             move: MovePointer = upcoming
-            upcoming = by_number[number_of(codes + min(at + 1, count - 1))]  # as in a flat well
-            if _drop_near_top(self, move):
+            # The next move is fetched early, for the same reason as in flat.py.
+            upcoming = by_number[number_of(codes + min(at + 1, count - 1))]
+            support: Index = _plain_support(self, move)
+            if self.near.low < support < self.near.high:
+                _drop_near_top(self, move, support)
                 continue
             _drop_anywhere(self, move)
             if self.small_pieces:
@@ -70,9 +76,10 @@ class TallWell(Pages):
 @cython.cfunc
 @cython.exceptval(-1)
 def _drop_anywhere(well: TallWell, move: MovePointer) -> cython.int:
+    """Play any move, stepping over the cleared rows that lie among the piece's."""
     x: Index
     y: Index
-    filled: cython.int = 0  # a bit for each of the piece's rows that is now full
+    filled: cython.int = 0  # It has a bit for each of the piece's rows that is now full.
     index: Index = _support(well, move)
     for y in range(move.height):
         if index == well.last_row:
@@ -81,30 +88,40 @@ def _drop_anywhere(well: TallWell, move: MovePointer) -> cython.int:
         else:
             index = _above(well, index)
         well.places[y] = index
-        filled |= (_add_cells(well, index, move.rows[y]) == well.full_row) << y
+        row: Row = _add_cells(well, index, move.rows[y])
+        filled |= (row == well.full_row) << y
     for x in range(move.width):
         well.holes[move.column + x].low = well.tops[move.column + x]
         well.holes[move.column + x].high = well.places[move.bottoms[x]]
         well.tops[move.column + x] = well.places[move.tops[x] - 1]
-    for y in range(move.height - 1 if filled else -1, -1, -1):
-        if filled >> y & 1:
-            _clear(well, well.places[y])
+    if filled:
+        for y in reversed(range(move.height)):
+            if filled >> y & 1:
+                _clear(well, well.places[y])
     return 0
 
 
 @cython.cfunc
 @cython.inline
-@cython.exceptval(-1)
-def _drop_near_top(well: TallWell, move: MovePointer) -> cython.bint:
-    """In the top page, above every cleared or summarised row, drop as a flat well does."""
+@cython.exceptval(check=False)
+def _plain_support(well: TallWell, move: MovePointer) -> Index:
+    """Return the row that a small piece comes to rest on, if no cleared row is near."""
     tops: cython.pointer[Index] = well.tops + move.column
     support: Index = 0
     x: cython.int
-    y: cython.int
     for x in range(4):
         support = max(support, tops[x] - move.bottoms[x])
-    if not well.near.low < support < well.near.high:
-        return False
+    return support
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(-1)
+def _drop_near_top(well: TallWell, move: MovePointer, support: Index) -> cython.int:
+    """Drop as a flat well does, in the top page and above every cleared or summarised row."""
+    tops: cython.pointer[Index] = well.tops + move.column
+    x: cython.int
+    y: cython.int
     for x in range(4):
         tops[x] = max(tops[x], support + move.tops[x])
     growth: Index = max(0, support + move.height - well.last_row)
@@ -115,17 +132,18 @@ def _drop_near_top(well: TallWell, move: MovePointer) -> cython.bint:
     for y in range(3):
         rows[y] |= move.rows[y]
         filled |= (rows[y] == well.full_row) << y
-    for y in range(2 if filled else -1, -1, -1):
-        if filled >> y & 1:
-            _clear(well, support + 1 + y)
-    return True
+    if filled:
+        for y in reversed(range(3)):
+            if filled >> y & 1:
+                _clear(well, support + 1 + y)
+    return 0
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(-1)
 def _support(well: TallWell, move: MovePointer) -> Index:
-    """The live row that the piece comes to rest on."""
+    """Return the live row that the piece comes to rest on."""
     support: Index = 0
     x: cython.int
     for x in range(move.width):
@@ -142,12 +160,13 @@ def _support(well: TallWell, move: MovePointer) -> Index:
 @cython.inline
 @cython.exceptval(0)
 def _add_cells(well: TallWell, index: Index, cells: Row) -> Row:
+    """Add cells to a row, take them out of what its summaries call absent, and return the row."""
     level: cython.int
     if index < well.plain_from:
         for level in range(1, LEVELS):
             absent: RowPointer = entry(well, level, index >> GROUP_BITS * level)
             if not absent[0] & cells:
-                break  # a summary never claims more than those below it
+                break  # A summary never claims more than those below it.
             absent[0] &= ~cells
     row: RowPointer = entry(well, 0, index)
     row[0] |= cells
@@ -157,6 +176,7 @@ def _add_cells(well: TallWell, index: Index, cells: Row) -> Row:
 @cython.cfunc
 @cython.exceptval(-1)
 def _clear(well: TallWell, index: Index) -> cython.int:
+    """Clear a full row where it stands, and lower the tops of the columns that ended in it."""
     entry(well, 0, index)[0] = 0
     well.height -= 1
     well.cleared += 1
@@ -164,8 +184,8 @@ def _clear(well: TallWell, index: Index) -> cython.int:
     well.plain_from = max(well.plain_from, index + 1)
     if index == well.last_row:
         well.last_row = _below(well, index, well.full_row)
-        if well.dead.high > well.last_row:  # those rows will be used again
-            well.dead.low = well.dead.high = -1
+        if well.dead.high > well.last_row:  # Those rows will be used again.
+            well.dead.low = well.dead.high = NO_ROW
     x: cython.int
     for x in range(well.table.width):
         if well.tops[x] == index:
@@ -178,7 +198,7 @@ def _clear(well: TallWell, index: Index) -> cython.int:
 @cython.inline
 @cython.exceptval(-1)
 def _below(well: TallWell, index: Index, columns: Row) -> Index:
-    """The nearest lower row with a cell in one of the columns. The floor has them all."""
+    """Return the nearest lower row with a cell in one of the columns. The floor has them all."""
     if entry(well, 0, index - 1)[0] & columns:
         return index - 1
     return _search(well, index - 1, columns, -1)
@@ -188,7 +208,7 @@ def _below(well: TallWell, index: Index, columns: Row) -> Index:
 @cython.inline
 @cython.exceptval(-1)
 def _above(well: TallWell, index: Index) -> Index:
-    """The next live row. There must be one."""
+    """Return the next live row above this one. There must be one."""
     if entry(well, 0, index + 1)[0]:
         return index + 1
     start: Index = well.dead.high if well.dead.low == index else index + 1
@@ -199,12 +219,12 @@ def _above(well: TallWell, index: Index) -> Index:
 @cython.cfunc
 @cython.exceptval(-1)
 def _search(well: TallWell, index: Index, columns: Row, step: Index) -> Index:
-    """From `index` on, going by `step`, find a row with a cell in one of the columns."""
-    first: Index = 0 if step > 0 else GROUP - 1  # the place at which a group is entered
+    """Return the first row with a cell in one of the columns, from `index` on, going by `step`."""
+    first: Index = 0 if step > 0 else GROUP - 1  # A group is entered at this place.
     level: cython.int = 0
     while True:
         group: RowPointer = entry(well, level, index & -GROUP)
-        invert: Row = well.full_row if level else 0  # turns what is absent into what may be there
+        invert: Row = well.full_row if level else 0  # It turns "absent" into "may be there".
         place: Index = index & (GROUP - 1)
         while 0 <= place < GROUP and not (group[place] ^ invert) & columns:
             place += step
@@ -222,5 +242,5 @@ def _search(well: TallWell, index: Index, columns: Row, step: Index) -> Index:
             index >>= GROUP_BITS
             entry(well, level, index)[0] = present ^ well.full_row
             well.plain_from = max(well.plain_from, (index + 1) << GROUP_BITS * level)
-            if present & columns:  # behind the search's start, so it must not look here again
+            if present & columns:  # That cell is behind the search's start, so skip this group.
                 index += step

@@ -13,12 +13,13 @@ from cython.cimports.libc.stdlib import free, malloc
 from cython.cimports.libc.string import memset
 from cython.cimports.tetrisbatch._engine.lanes.dealer import LARGEST_DEAL
 from cython.cimports.tetrisbatch._engine.lanes.guide import Trail, play_guided
-from cython.cimports.tetrisbatch._engine.lanes.player import LARGEST_VECTOR, Player
+from cython.cimports.tetrisbatch._engine.lanes.player import FIELD, LARGEST_VECTOR, WIDTH, Player
 from cython.cimports.tetrisbatch._engine.reader import Reader
 from cython.cimports.tetrisbatch._engine.records import Records
 from cython.cimports.tetrisbatch._engine.table import (
     LAST,
     LINE_END,
+    SHORTEST_MOVE,
     Index,
     MoveTable,
     Text,
@@ -29,6 +30,16 @@ PLAYERS = ("skyline", "window", "broad")
 SHORTEST_REST = cython.declare(Index, 8)  # blocks
 LONGEST_REST = cython.declare(Index, 512)
 WORTH_GUIDING = cython.declare(Index, 100)  # moves
+LOOK_BEHIND = cython.declare(Index, 2)  # A scanner reads so many bytes before its text.
+
+# The sizes of a block's tables, in bytes, follow from these facts.
+MOST_CODES = cython.declare(Index, LARGEST_DEAL)  # Each byte may be a blank line.
+MOST_LANE_STEPS = cython.declare(Index, 2 * MOST_CODES)  # `_deal` may double a run's length.
+WIDEST_LANE = cython.declare(Index, 2)  # A lane writes at most so many bytes of a table in a step.
+SPARE = cython.declare(Index, LARGEST_DEAL)  # Vector code writes whole strides, beyond the end.
+ENDS_SIZE = cython.declare(Index, MOST_CODES * cython.sizeof(cython.int) + SPARE)
+RESULTS_SIZE = cython.declare(Index, MOST_LANE_STEPS * WIDEST_LANE + SPARE)
+MARKS_SIZE = cython.declare(Index, (WIDTH + 1) * FIELD)
 
 
 class Dealer:
@@ -61,12 +72,14 @@ class Dealer:
                         player.learn(number, table.by_number[number])
         scanners = import_module(f"{folder}.scanner")
         self.scanner = (scanners.ShortScanner if table.short_words else scanners.WordScanner)(table)
-        # Three parts. A block has a code for each byte at most, and each part 4 bytes for a code.
-        self.ends = cython.cast(cython.p_int, malloc(15 * LARGEST_DEAL))
+        # One allocation holds the ends, the heights, and a third table. A player writes either
+        # the rows cleared or its marks, so those two share the third.
+        size: Index = ENDS_SIZE + RESULTS_SIZE + max(RESULTS_SIZE, MARKS_SIZE)
+        self.ends = cython.cast(cython.p_int, malloc(size))
         if not self.ends:
             raise MemoryError
-        self.deal.heights = cython.cast(cython.p_uchar, self.ends) + 5 * LARGEST_DEAL
-        self.deal.cleared = self.deal.marks = self.deal.heights + 5 * LARGEST_DEAL
+        self.deal.heights = cython.cast(cython.p_uchar, self.ends) + ENDS_SIZE
+        self.deal.cleared = self.deal.marks = self.deal.heights + RESULTS_SIZE
         self.players = players
 
     def play(self, text: Text, size: Index) -> cython.int:
@@ -75,7 +88,7 @@ class Dealer:
             self.seat()
         if not self.players:
             return reader.play(text, size)
-        start: Index = 2
+        start: Index = LOOK_BEHIND
         stop: Index = size - LARGEST_VECTOR
         while start < stop and not _may_cut(reader.table, text + start):
             start += 1
@@ -101,9 +114,9 @@ def _may_cut(table: MoveTable, text: Text) -> cython.bint:
 @cython.cfunc
 @cython.exceptval(check=False)
 def _count_characters(dealer: Dealer, text: Text, size: Index) -> cython.void:
-    """Tell the reader how far into its line the text ends. Each move took three bytes or more."""
+    """Tell the reader how far into its line the text ends."""
     reader: Reader = dealer.reader
-    start: Index = max(0, size - 3 * reader.moves)
+    start: Index = max(0, size - SHORTEST_MOVE * reader.moves)
     while start and reader.table.kinds[text[start - 1]] != LINE_END:
         start -= 1
     reader.characters = size - start + (0 if start else reader.characters)
