@@ -1,6 +1,7 @@
 """Real servers on the loopback address, for tests and benchmarks."""
 
 import re
+import socketserver
 import subprocess
 import threading
 from contextlib import ExitStack, contextmanager
@@ -16,8 +17,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         site = self.server.site
-        site.requests.append(SimpleNamespace(path=self.path, headers=self.headers))
-        reply = SimpleNamespace(status=200, body=site.body, headers={"ETag": hash(site.body)})
+        request = SimpleNamespace(method=self.command, path=self.path, headers=self.headers)
+        site.requests.append(request)
+        etag = f'"{hash(site.body)}"'
+        reply = SimpleNamespace(status=200, body=site.body, headers={"ETag": etag})
         asked = re.fullmatch(r"bytes=(\d+)-(\d+)", self.headers.get("Range", ""))
         if asked and site.ranges and int(asked[1]) >= len(site.body):
             reply.status, reply.body = 416, b""
@@ -27,17 +30,20 @@ class _Handler(BaseHTTPRequestHandler):
             reply.headers["Content-Range"] = f"bytes {start}-{end - 1}/{len(site.body)}"
             site.ranges_served.append((start, end))
         reply.headers["Content-Length"] = len(reply.body)
-        if len(reply.body) > 300 and site.faults:
+        if self.command == "GET" and len(reply.body) > 300 and site.faults:
             reply.body = reply.body[: len(reply.body) // 2]
             if site.faults.pop(0) == "short":
                 reply.headers["Content-Length"] = len(reply.body)
         site.alter(self, reply)
         self.close_connection = reply.headers.get("Content-Length") != len(reply.body)
-        self.send_response(reply.status)
-        for header in reply.headers.items():
+        self.send_response_only(reply.status)
+        for header in ({"Date": self.date_time_string()} | reply.headers).items():
             self.send_header(*header)
         self.end_headers()
-        self.wfile.write(reply.body)
+        if self.command == "GET":
+            self.wfile.write(reply.body)
+
+    do_HEAD = do_GET
 
     def log_message(self, *_):
         pass
@@ -67,6 +73,27 @@ def http_site(body, ranges=True, faults=(), alter=lambda request, reply: None, t
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
             yield server.site
+        finally:
+            server.shutdown()
+
+
+@contextmanager
+def mute_site(hangs_up):
+    """A server that answers no request. It hangs up at once, or else stays silent."""
+    site = SimpleNamespace(requests=[])
+
+    class Handler(socketserver.StreamRequestHandler):
+        def handle(self):
+            site.requests.append(self.rfile.readline())
+            if not hangs_up:
+                self.rfile.read()
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
+        server.daemon_threads = True
+        site.address = f"127.0.0.1:{server.server_address[1]}"
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            yield site
         finally:
             server.shutdown()
 

@@ -97,17 +97,27 @@ def printable(text: str, limit: int | None = None) -> str:
 
 
 def without_secrets(location: str) -> str:
-    """Hide a URL's user, password and query. A path is returned as it is."""
+    """Hide the user, password and query of a URL, or of any link in a chain of URLs.
+
+    A path is returned as it is.
+    """
     scheme, is_url, rest = location.partition("://")
     if not is_url:
         return location
-    address, has_query, query = rest.partition("?")
-    if "@" in query:  # With a "?" in a password or an "@" in a query, either side may be secret.
+    # A "::" may stand in a password or a query too, so only a link with neither ends at one.
+    path, _, later_links = rest.partition("::")
+    if "://" in later_links and not any(mark in path for mark in ":@?#"):
+        next_schemes = later_links.partition("://")[0]
+        if next_schemes.replace("::", "").isalnum():
+            return f"{scheme}://{path}::{without_secrets(later_links)}"
+    address = rest.partition("?")[0].partition("#")[0]
+    ending = rest.removeprefix(address)
+    if "@" in ending:  # With a "?" in a password or an "@" in a query, either side may be secret.
         return f"{scheme}://***"
     _, has_user, place = address.rpartition("@")
     shown_user = "***@" if has_user else ""
-    shown_query = "?***" if has_query else ""
-    return f"{scheme}://{shown_user}{place.partition('#')[0]}{shown_query}"
+    shown_query = "?***" if "?" in ending else ""
+    return f"{scheme}://{shown_user}{place}{shown_query}"
 
 
 def _escape(character: str) -> str:

@@ -29,8 +29,11 @@ _SELECTABLE = 1024  # descriptors, by FD_SETSIZE
 
 
 def is_url(location: str) -> bool:
-    scheme, found, _ = location.partition("://")
-    return bool(found) and scheme[:1].isalpha() and scheme.replace("+", "").isalnum()
+    """Say whether this starts with a scheme, or with a chain of them as `simplecache::s3://`."""
+    schemes, found, _ = location.partition("://")
+    return bool(found) and all(
+        scheme[:1].isalpha() and scheme.replace("+", "").isalnum() for scheme in schemes.split("::")
+    )
 
 
 def input_name(location: str) -> str:

@@ -1,5 +1,6 @@
 """URLs give the heights of one version of the file, or a clear error."""
 
+import gc
 import gzip
 import os
 import pickle
@@ -8,18 +9,30 @@ import subprocess
 import sys
 import time
 from base64 import b64encode
+from email.utils import formatdate
 from urllib.parse import urlsplit
 
 import pytest
 
 from tests.commands import execute, tetrisbatch
-from tests.servers import http_site
+from tests.servers import http_site, mute_site
 from tetrisbatch import InputError, heights
 from tetrisbatch._errors import without_secrets
 from tetrisbatch._input.locations import open_location
 from tetrisbatch._input.remote import connections, files
 
 LOGIN = "Basic " + b64encode(b"me:p@ss").decode()
+
+OLD, NOW = "Mon, 01 Jan 2024 00:00:00 GMT", "Mon, 01 Jan 2024 00:00:01 GMT"
+STRONG = [{"ETag": '"1"'}, {"Last-Modified": OLD}, {"ETag": 'W/"1"', "Last-Modified": OLD}]
+WEAK = [
+    {},
+    {"ETag": 'W/"1"'},
+    {"Last-Modified": NOW},
+    {"ETag": 'W/"1"', "Last-Modified": NOW},
+    {"Last-Modified": "yesterday"},
+    {"Last-Modified": OLD, "Date": ""},
+]
 
 
 @pytest.fixture(autouse=True)
@@ -36,6 +49,16 @@ def answer(status, headers=(), when=lambda request: True):
         if when(request):
             reply.status, reply.body = status, b""
             reply.headers = {"Content-Length": 0, **dict(headers)}
+
+    return alter
+
+
+def validated_by(headers):
+    """An `alter` that sends these in place of the ETag, at the time NOW."""
+
+    def alter(_, reply):
+        del reply.headers["ETag"]
+        reply.headers |= {"Date": NOW} | headers
 
     return alter
 
@@ -79,13 +102,43 @@ def test_a_few_faults_are_retried(games, save, ranges, faults):
         assert not site.faults
 
 
-@pytest.mark.parametrize("has_tag", [True, False])
-def test_a_stream_goes_on_from_where_it_broke(games, has_tag):
-    def alter(_, reply):
-        has_tag or reply.headers.pop("ETag")
+@pytest.mark.parametrize("ranges", [True, False])
+@pytest.mark.parametrize("headers", [*STRONG, *WEAK])
+def test_a_stream_goes_on_from_where_it_broke(games, ranges, headers):
+    with http_site(games.text * 200, ranges, ["drop", "drop"], validated_by(headers)) as site:
+        with open_location(site.url) as source:
+            assert b"".join(source.blocks()) == site.body
+        assert not site.faults
+    later_ranges = [asked.headers["Range"] for asked in site.requests[1:]]
+    assert any(later_ranges) == (headers in STRONG)
 
-    with http_site(games.text * 200, False, ["drop", "drop"], alter) as site:
-        assert output_of(site.url) == games.output * 200
+
+@pytest.mark.parametrize("headers", [*STRONG, *WEAK])
+def test_only_a_strong_validator_lets_ranges_be_joined(games, headers):
+    with http_site(games.text, alter=validated_by(headers)) as site:
+        assert output_of(site.url, chunk_size=4000) == games.output
+    if headers in STRONG:
+        assert len(site.ranges_served) > 5
+    else:
+        assert (site.ranges_served, len(site.requests)) == ([(0, 1)], 2)
+
+
+@pytest.mark.parametrize("headers", WEAK)
+def test_versions_that_look_alike_are_not_mixed(headers):
+    def alter(request, reply):
+        validated_by(headers)(request, reply)
+        site.body = site.body.translate(bytes.maketrans(b"QI", b"IQ"))
+
+    with http_site(b"Q0\n" * 9000, alter=alter) as site:
+        assert set(heights(site.url, chunk_size=4000)) in ({1}, {2})
+
+
+def test_mirrors_may_differ_in_their_dates(games):
+    def alter(_, reply):
+        reply.headers["Last-Modified"] = formatdate(len(site.requests), usegmt=True)
+
+    with http_site(games.text, alter=alter) as site:
+        assert output_of(site.url, chunk_size=4000) == games.output
 
 
 @pytest.mark.parametrize(("ranges", "fault"), [(True, "drop"), (True, "short"), (False, "drop")])
@@ -115,10 +168,16 @@ def test_a_silent_server(monkeypatch):
 
 
 @pytest.mark.parametrize("ranges", [True, False])
-@pytest.mark.parametrize("sign", ["ETag", "Last-Modified", "size"])
+@pytest.mark.parametrize("sign", ["ETag", "Last-Modified", "date beside a weak ETag", "size"])
 def test_a_file_that_changes_is_an_error(games, ranges, sign):
     def alter(_, reply):
-        reply.headers[sign] = reply.headers.pop("ETag")
+        date = OLD if site.body == games.text else NOW
+        if sign == "Last-Modified":
+            validated_by({"Last-Modified": date})(_, reply)
+        elif sign == "date beside a weak ETag":
+            validated_by({"ETag": 'W/"1"', "Last-Modified": date})(_, reply)
+        elif sign == "size":
+            validated_by({"ETag": '"1"'})(_, reply)
         if len(reply.body) > 300:
             site.body = site.body[:-3] if sign == "size" else site.body.replace(b"Q", b"q")
 
@@ -127,9 +186,10 @@ def test_a_file_that_changes_is_an_error(games, ranges, sign):
         output_of(site.url)
 
 
-def test_a_stream_with_no_tag_must_repeat_itself(games):
+@pytest.mark.parametrize("headers", WEAK)
+def test_a_stream_with_no_strong_validator_must_repeat_itself(games, headers):
     def alter(_, reply):
-        del reply.headers["ETag"]
+        validated_by(headers)(_, reply)
         site.body = site.body.replace(b"Q", b"q")
 
     refusal = pytest.raises(InputError, match="changed while it was being read")
@@ -282,7 +342,7 @@ def test_no_message_shows_a_secret(status, cause):
     assert done.stderr.startswith(f"http://***@{site.address}/games?***")
 
 
-@pytest.mark.parametrize("password", ["hun/ter", "[hun]ter", "hun#ter", "hun\u20acter"])
+@pytest.mark.parametrize("password", ["hun/ter", "[hun]ter", "hun#ter"])
 def test_a_password_that_spoils_the_url_is_not_shown(password):
     with http_site(b"") as site, pytest.raises(OSError, match="not a valid HTTP") as refusal:
         output_of(f"http://me:{password}@{site.address}/games")
@@ -290,16 +350,51 @@ def test_a_password_that_spoils_the_url_is_not_shown(password):
 
 
 @pytest.mark.parametrize(
-    "url", ["x://me:se/cret@h/p", "x://me:se?cret@h/p", "x://h/p?a@secret", "x://h/p#secret"]
+    "url",
+    [
+        "x://me:se/cret@h/p",
+        "x://me:se?cret@h/p",
+        "x://h/p?a@secret",
+        "x://h/p#secret",
+        "x://h/p#a@secret",
+        "x://me:se::cret@h/p",
+        "x://h/p?a::y://secret",
+        "x://me:a::se://cret@h",
+    ],
 )
 def test_secrets_with_odd_characters(url):
     assert "cret" not in without_secrets(url) and "se" not in without_secrets(url)
 
 
-@pytest.mark.parametrize("before", [[], ["run", "--rules"], ["run", "--scheduler"], ["run", "-w"]])
-def test_a_misplaced_url_keeps_its_secret(before):
+@pytest.mark.parametrize(
+    ("chain", "shown"),
+    [
+        ("simplecache::s3://b/k?versionId=secret", "simplecache::s3://b/k?***"),
+        ("zip://g.txt::sftp://me:secret@h/a.zip", "zip://g.txt::sftp://***@h/a.zip"),
+        ("zip://g::simplecache::https://h/a?secret", "zip://g::simplecache::https://h/a?***"),
+        ("tar://g::zip://t::ftp://me:secret@h/a", "tar://g::zip://t::ftp://***@h/a"),
+        ("x://me:secret@h/g::y://me:secret@h/a", "x://***@h/a"),
+        ("zip://g.txt::all.zip", "zip://g.txt::all.zip"),
+        ("http://[::1]/games", "http://[::1]/games"),
+    ],
+)
+def test_secrets_in_a_chain(chain, shown):
+    assert without_secrets(chain) == shown
+
+
+@pytest.mark.parametrize(
+    ("before", "status", "message"),
+    [
+        ([], 2, "No such command 'tcp://***@127.0.0.1:1/?***'"),
+        (["run", "--rules"], 1, "tcp://***@127.0.0.1:1/?***: No such file"),
+        (["run", "--scheduler"], 1, "the scheduler at tcp://***@127.0.0.1:1/?***"),
+        (["run", "-w"], 2, "Invalid value for '--workers'"),
+    ],
+)
+def test_a_misplaced_url_keeps_its_secret(before, status, message):
     done = tetrisbatch(*before, "tcp://me:hunter2@127.0.0.1:1/?token=hunter3")
-    assert done.returncode and "hunt" not in done.stderr
+    assert done.returncode == status and message in done.stderr
+    assert "hunt" not in done.stderr and "Traceback" not in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -315,3 +410,58 @@ def test_a_missing_extra_says_what_to_install(module, argument, extra):
     program = f"{hide}; from tetrisbatch._cli import main; main.tetrisbatch()"
     done = execute(sys.executable, "-c", program, "run", argument)
     assert done.returncode == 1 and f'pip install ".[{extra}]"' in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("typed", "sent"),
+    [("%C3%A9", "é".encode()), ("%E2%82%AC", "€".encode()), ("€", "€".encode()), ("%E9", b"\xe9")],
+)
+def test_a_password_is_sent_as_the_bytes_that_it_spells(monkeypatch, typed, sent):
+    login = "Basic " + b64encode(b"me:" + sent).decode()
+    with http_site(b"Q0") as site:
+        monkeypatch.setenv("http_proxy", f"http://me:{typed}@{site.address}")
+        assert output_of(f"http://me:{typed}@{site.address}/games") == "2\n"
+    headers = site.requests[0].headers
+    assert (headers["Authorization"], headers["Proxy-Authorization"]) == (login, login)
+
+
+@pytest.mark.parametrize("ranges", [True, False])
+@pytest.mark.parametrize("statuses", [[103], [102, 100, 103, 103], [199]])
+def test_interim_responses_are_passed_over(games, ranges, statuses):
+    def alter(request, _):
+        for status in statuses:
+            request.wfile.write(b"HTTP/1.1 %d Soon\r\nLink: </style.css>\r\n\r\n" % status)
+
+    with http_site(games.text, ranges, alter=alter) as site:
+        assert output_of(site.url, chunk_size=9000) == games.output
+
+
+def test_a_server_that_drops_every_connection_gets_four_tries_and_no_log_holds_a_secret(caplog):
+    caplog.set_level("DEBUG")
+    with mute_site(hangs_up=True) as site, pytest.raises(OSError, match="gave up after 4 tries"):
+        output_of(f"http://me:hunter2@{site.address}/games?token=hunter3")
+    assert len(site.requests) == 4
+    assert "Retry" in caplog.text and "hunter" not in caplog.text
+
+
+@pytest.mark.parametrize("status", [408, 429, 500, 503, 599])
+def test_a_passing_status_gets_four_tries(status):
+    with http_site(b"Q0", alter=answer(status, {"Retry-After": "soon"})) as site:
+        with pytest.raises(OSError, match=f"gave up after 4 tries: HTTP status {status}"):
+            output_of(site.url)
+        assert len(site.requests) == 4
+
+
+def test_only_the_opened_file_drops_idle_connections_when_it_is_collected():
+    ports = []
+    gc.collect()
+    with http_site(b"Q0", alter=lambda asked, _: ports.append(asked.client_address[1])) as site:
+        file = open_location(site.url)
+        copy, other_copy = (pickle.loads(pickle.dumps(file)) for _ in range(2))
+        copy.check_unchanged()
+        del other_copy
+        copy.check_unchanged()
+        del file
+        copy.check_unchanged()
+    first, after_a_copy, after_the_file = ports[-3:]
+    assert first == after_a_copy != after_the_file

@@ -1,4 +1,4 @@
-"""What remote inputs have in common. http.py reads the web, and stores.py every other scheme."""
+"""What the readers of the web and of stores have in common."""
 
 import errno
 import re
@@ -15,21 +15,22 @@ BACKOFF_SECONDS = 0.3  # doubled for each further try
 
 
 class RemoteFile(File):
-    """It holds no connection of its own, so it can be sent to a worker."""
+    """A file at a URL. It holds no connection of its own, so it can be pickled for a worker."""
 
-    version: Hashable  # as the server tells it
+    version: Hashable  # It changes whenever the file's content does.
 
     @abstractmethod
     def fetch(self, start: int, end: int, block_size: int) -> Iterator[bytes]:
-        """All of a range, tried again where that may help."""
+        """Yield all of a range, and try again where that may help."""
 
     def blocks(self) -> Iterator[bytes]:
         return self.read(0, self.size, 2 * STREAM_BLOCK)  # UTF-16 halves as it is decoded
 
     def read(self, start: int, end: int, block_size: int = STREAM_BLOCK) -> Iterator[bytes]:
+        position = start
         for block in self.fetch(start, end, block_size):
-            start += len(block)
-            if start == end:  # a file may be overwritten under a reply
+            position += len(block)
+            if position == end:  # A file may be overwritten while a reply is on its way.
                 self.check_unchanged()
             yield block
 
@@ -42,14 +43,19 @@ class RemoteFile(File):
 
 
 def failure(url: str, number: int, cause: str) -> OSError:
-    """An error that is fit to show. A library's words may hold the URL, or parts of it."""
+    """Return an error that is fit to show, though a library's `cause` may quote the URL."""
+    name = without_secrets(url)
     cause = re.sub(r"\w+://\S+", lambda found: without_secrets(found[0]), cause)
-    address, _, query = url.partition("://")[2].partition("?")
-    for secret in re.split(r"[:/@&=#]", f"{address.rpartition('@')[0]}&{query}"):
-        if len(secret) > 3:
-            cause = cause.replace(secret, "***").replace(unquote(secret), "***")
-    return OSError(number, printable(cause, 200), without_secrets(url))
+    for secret in sorted(_words(url) - _words(name), key=len, reverse=True):
+        cause = cause.replace(secret, "***").replace(unquote(secret), "***")
+    return OSError(number, printable(cause, 200), name)
 
 
 def gave_up(url: str, cause: str) -> OSError:
+    """Return the error of a request that has failed at every try."""
     return failure(url, errno.EIO, f"gave up after {TRIES} tries: {cause}")
+
+
+def _words(url: str) -> set[str]:
+    """Return a URL's words, but for those so short that any message may hold them by chance."""
+    return set(re.findall(r"[^:/@?&=#]{4,}", url))

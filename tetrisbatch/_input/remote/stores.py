@@ -1,106 +1,185 @@
-"""Reads s3:// and every other scheme of fsspec's."""
+"""Reads s3:// and every other scheme of fsspec's: by ranges where it can, or else as one stream."""
 
 import errno
-import time
-from collections.abc import Callable, Hashable, Iterator
-from typing import Any, TypeVar
-
-import fsspec
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from tetrisbatch._errors import InputError, without_secrets
-from tetrisbatch._input.remote import files
-from tetrisbatch._input.remote.files import RemoteFile, failure, gave_up
+from tetrisbatch._input.remote.file_systems import (
+    ShortReplyError,
+    links,
+    locate,
+    retrying,
+    scheme_of,
+)
+from tetrisbatch._input.remote.files import RemoteFile
 from tetrisbatch._input.sources import CHANGED, STREAM_BLOCK, Source
 
-T = TypeVar("T")
+_REQUEST_SIZE = 1 << 22
+# Each store has names of its own for the details that change with a file's content.
+_VALIDATORS = (
+    "ETag",
+    "etag",
+    "generation",
+    "LastModified",
+    "Last-Modified",
+    "modificationTime",
+    "modify",
+    "mtime",
+    "created",
+)
 
-_REQUEST_SIZE = 1 << 23
-_VERSION_KEYS = ("size", "ETag", "etag", "generation", "LastModified", "mtime", "created", "CRC")
-_NEVER_CHAINED = ("s3", "s3a", "gs", "gcs")  # in these, "::" is part of a name
+
+class _Version(NamedTuple):
+    size: int | None
+    validators: tuple[Any, ...]
 
 
 def open_url(url: str) -> Source:
-    details = _details(url)
-    if details["type"] == "directory":
-        raise failure(url, errno.EISDIR, "Is a directory")
-    return _StoredFile(url, details) if details.get("size") else _StoredStream(url)
+    """Return a file if the store tells its size and version, and otherwise a stream.
+
+    A chain is always a stream. For each range, an archive would be unpacked from its start, and a
+    cache would fetch all of the file once on every worker.
+    """
+    if len(links(url)) > 1:
+        return _StoredStream(_without_unsafe_ranges(url), shown_url=url)
+    version = retrying(url, lambda: _version(url))
+    if version.size and version.validators:
+        return _StoredFile(url, version)
+    return _StoredStream(url, shown_url=url)
 
 
 class _StoredFile(RemoteFile):
-    def __init__(self, url: str, details: dict[str, Any]) -> None:
+    def __init__(self, url: str, version: _Version) -> None:
+        assert version.size is not None
         self._url = url
         self.name = without_secrets(url)
-        self.size = details["size"]
-        self.version = _version(details)
+        self.size = version.size
+        self.version = version
 
     def fetch(self, start: int, end: int, block_size: int) -> Iterator[bytes]:
         for offset in range(start, end, _REQUEST_SIZE):
             if offset > start:
                 self.check_unchanged()
             reply = self._request(offset, min(offset + _REQUEST_SIZE, end))
-            yield from (reply[at : at + block_size] for at in range(0, len(reply), block_size))
+            for at in range(0, len(reply), block_size):
+                yield reply[at : at + block_size]
 
     def check_unchanged(self) -> None:
-        if _version(_details(self._url)) != self.version:
+        if retrying(self._url, lambda: _version(self._url)) != self.version:
             raise InputError(CHANGED, self.name)
 
     def _request(self, start: int, end: int) -> bytes:
-        def ask(system: Any, path: str) -> bytes:
+        def ask() -> bytes:
+            system, path = locate(self._url)
             reply: bytes = system.cat_file(path, start=start, end=end)
             if len(reply) != end - start:
-                raise EOFError(f"asked for {end - start} bytes at {start}, and got {len(reply)}")
+                if _version(self._url) != self.version:
+                    raise InputError(CHANGED, self.name)
+                raise ShortReplyError(f"asked for {end - start} bytes, and got {len(reply)}")
             return reply
 
         try:
-            return _retry(self._url, ask)
-        except OSError:
-            self.check_unchanged()  # which would be the true cause
+            return retrying(self._url, ask)
+        except OSError as error:
+            if error.errno == errno.EINVAL:  # S3 refuses a range past the end of a shorter version.
+                self.check_unchanged()
             raise
 
 
 class _StoredStream(Source):
-    """A file whose size is not told."""
+    """A file that is read once from front to back, and opened again only after a break."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, shown_url: str) -> None:
         self._url = url
-        self.name = without_secrets(url)
+        self._shown_url = shown_url
+        self.name = without_secrets(shown_url)
+        self._position = 0
+        self._file: Any = None
+        self._version = retrying(shown_url, self._stored_version)
+        retrying(shown_url, self._open)
 
     def blocks(self) -> Iterator[bytes]:
-        with _retry(self._url, lambda system, path: system.open(path, "rb")) as file:
-            try:
-                while block := file.read(STREAM_BLOCK):
-                    yield block
-            except Exception as error:
-                raise failure(self._url, errno.EIO, str(error)) from None
+        while True:
+            block = retrying(self._shown_url, self._next_block)
+            if not block:
+                break
+            self._position += len(block)
+            yield block
+        retrying(self._shown_url, self._check_unchanged)
+
+    def close(self) -> None:
+        file, self._file = self._file, None
+        if file is not None:
+            with suppress(Exception):  # Its connection may be broken, and nothing is lost.
+                file.close()
+
+    def _open(self) -> None:
+        # The file system is kept, as that of an archive closes its files when it is collected.
+        self._system, path = locate(self._url)
+        details = self._system.info(path)
+        _refuse_a_folder(details)
+        self.size = details.get("size") or None
+        file = self._system.open(path, "rb")
+        if self._position:
+            file.seek(self._position)
+        self._file = file
+
+    def _next_block(self) -> bytes:
+        if self._file is None:
+            self._check_unchanged()
+            if self._position and not self._version.validators:
+                raise ValueError("the connection broke, and this store tells no version to resume")
+            self._open()
+        try:
+            block: bytes = self._file.read(STREAM_BLOCK)
+            if not block and self._position < (self.size or 0):
+                raise ShortReplyError(f"the file ended at byte {self._position} of {self.size}")
+        except Exception:
+            self.close()
+            raise
+        return block
+
+    def _check_unchanged(self) -> None:
+        if self._stored_version() != self._version:
+            raise InputError(CHANGED, self.name)
+
+    def _stored_version(self) -> _Version:
+        """Return the version of the last link, which is cheap to ask for. It may be a folder."""
+        details = _details(links(self._url)[-1])
+        return _Version(None, ()) if details["type"] == "directory" else _version_in(details)
+
+
+def _without_unsafe_ranges(chain: str) -> str:
+    """Put a cache before a web server whose ranges may not be joined, so that it is read once."""
+    *first_links, last = links(chain)
+    if scheme_of(last) not in ("http", "https") or first_links[-1] == "simplecache":
+        return chain
+    from tetrisbatch._input.remote import http  # Other chains do without urllib3.
+
+    with http.open_url(last) as source:
+        if isinstance(source, RemoteFile):
+            return chain
+    return "::".join([*first_links, "simplecache", last])
+
+
+def _version(url: str) -> _Version:
+    details = _details(url)
+    _refuse_a_folder(details)
+    return _version_in(details)
 
 
 def _details(url: str) -> dict[str, Any]:
-    def ask(system: Any, path: str) -> dict[str, Any]:
-        system.invalidate_cache(path)
-        return dict(system.info(path))
-
-    return _retry(url, ask)
+    system, path = locate(url)
+    system.invalidate_cache()
+    return dict(system.info(path))
 
 
-def _version(details: dict[str, Any]) -> Hashable:
-    return tuple(details.get(key) for key in _VERSION_KEYS)
+def _version_in(details: dict[str, Any]) -> _Version:
+    return _Version(details.get("size"), tuple(details[k] for k in _VALIDATORS if details.get(k)))
 
 
-def _retry(url: str, action: Callable[[Any, str], T]) -> T:
-    """The file system is looked up each time, as fsspec keeps one for each process."""
-    scheme = url.partition("://")[0]
-    for attempt in range(files.TRIES):
-        time.sleep(attempt and files.BACKOFF_SECONDS * 2 ** (attempt - 1))
-        try:
-            if scheme in _NEVER_CHAINED:
-                return action(fsspec.filesystem(scheme), url)
-            return action(*fsspec.core.url_to_fs(url))
-        except FileNotFoundError:
-            raise failure(url, errno.ENOENT, "No such file") from None
-        except PermissionError:
-            raise failure(url, errno.EACCES, "Permission denied") from None
-        except Exception as error:  # each of fsspec's back ends has classes of its own
-            cause = str(error) or type(error).__name__
-            if isinstance(error, ImportError | ValueError) or "Credentials" in type(error).__name__:
-                raise failure(url, errno.EINVAL, cause) from None
-    raise gave_up(url, cause)
+def _refuse_a_folder(details: dict[str, Any]) -> None:
+    if details["type"] == "directory":
+        raise IsADirectoryError(errno.EISDIR, "Is a directory")
