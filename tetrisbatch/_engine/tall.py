@@ -60,9 +60,10 @@ class TallWell(Pages):
             move: MovePointer = upcoming
             # The next move is fetched early, for the same reason as in flat.py.
             upcoming = by_number[number_of(codes + min(at + 1, count - 1))]
-            support: Index = _plain_support(self, move)
+            tops: cython.pointer[Index] = self.tops + move.column
+            support: Index = _plain_support(tops, move)
             if self.near.low < support < self.near.high:
-                _drop_near_top(self, move, support)
+                _drop_near_top(self, tops, move, support)
                 continue
             _drop_anywhere(self, move)
             if self.small_pieces:
@@ -104,9 +105,8 @@ def _drop_anywhere(well: TallWell, move: MovePointer) -> cython.int:
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _plain_support(well: TallWell, move: MovePointer) -> Index:
+def _plain_support(tops: cython.pointer[Index], move: MovePointer) -> Index:
     """Return the row that a small piece comes to rest on, if no cleared row is near."""
-    tops: cython.pointer[Index] = well.tops + move.column
     support: Index = 0
     x: cython.int
     for x in range(4):
@@ -117,9 +117,10 @@ def _plain_support(well: TallWell, move: MovePointer) -> Index:
 @cython.cfunc
 @cython.inline
 @cython.exceptval(-1)
-def _drop_near_top(well: TallWell, move: MovePointer, support: Index) -> cython.int:
+def _drop_near_top(
+    well: TallWell, tops: cython.pointer[Index], move: MovePointer, support: Index
+) -> cython.int:
     """Drop as a flat well does, in the top page and above every cleared or summarised row."""
-    tops: cython.pointer[Index] = well.tops + move.column
     x: cython.int
     y: cython.int
     for x in range(4):
