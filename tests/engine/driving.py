@@ -1,4 +1,4 @@
-"""Feeds engines in pieces, and makes games that are hard for them."""
+"""Feeds engines in blocks, and makes games that are hard for them."""
 
 import os
 import random
@@ -13,7 +13,7 @@ from tetrisbatch import Board, InputError, Rules
 from tetrisbatch._engine import Engine
 from tetrisbatch._engine.back_ends import available
 from tetrisbatch._engine.lanes.dealer import PLAYERS
-from tetrisbatch._rules.moves import explain, spell, spellings
+from tetrisbatch._rules.moves import spell, spellings
 from tetrisbatch._rules.rules import legal_moves
 from tetrisbatch._tools.generate import generate
 
@@ -39,7 +39,7 @@ def engine_on(back_end, rules=STANDARD, **limits):
 
 
 def forced(back_end, player, rules=STANDARD):
-    """An engine with this one lane player, which gets every block."""
+    """Return an engine with this one lane player, which gets every block."""
     engine = engine_on(back_end, rules)
     engine.dealer.seat([player])
     for seated in engine.dealer.players:
@@ -52,10 +52,12 @@ def games_in_lanes(engine):
 
 
 scalar = partial(engine_on, "portable")
-# Leaves the flat well almost at once, and keeps three pages of eight rows in memory.
+# This engine stays in the flat well, however deep a game digs.
+flat_only = partial(scalar, most_debt=1 << 62)
+# This one leaves the flat well almost at once, and keeps three pages of eight rows in memory.
 spilling = partial(scalar, flat_rows=3, page_bits=3, resident_pages=3)
 
-WELLS = {"flat": scalar, "tall": spilling}
+WELLS = {"flat": flat_only, "flat-then-tall": scalar, "tall": spilling}
 LANES = {f"{b}-{p}": partial(forced, b, p) for b in BACK_ENDS for p in PLAYERS}
 every_well = pytest.mark.parametrize("make", WELLS.values(), ids=WELLS)
 every_player = pytest.mark.parametrize("make", LANES.values(), ids=LANES)
@@ -67,39 +69,47 @@ def workload(kind, size, seed=1):
     return b"".join(generate(kind, size, seed))
 
 
-def play(engine, text, piece_size=None):
-    """Every record, and every fault with its row counted from the start."""
-    size = piece_size or len(text) or 1
+def ended(text):
+    """Return the text with an LF after its last line, as an engine must be given it."""
+    return text if not text or text.endswith(b"\n") else text + b"\n"
+
+
+def lines_of(text):
+    """Return the lines of a text, as strings. Only an LF ends one."""
+    return ended(text).decode("utf-8", "surrogateescape").split("\n")[:-1]
+
+
+def play(engine, text, block_size=None):
+    """Return every record, and every bad move with its row counted from the start."""
+    text = ended(text)
+    size = block_size or len(text) or 1
     engine.bad_moves_kept = len(text)
-    rows, faults = [], []
-    for start in [*range(0, len(text), size), None]:
-        records = engine.finish() if start is None else engine.play(text[start : start + size])
-        faults += [fault._replace(row=len(rows) + fault.row) for fault in records.bad_moves]
+    rows, bad_moves = [], []
+    for start in range(0, len(text), size):
+        records = engine.play(text[start : start + size])
+        bad_moves += [bad._replace(row=len(rows) + bad.row) for bad in records.bad_moves]
         rows += records
-    return rows, faults
+    return rows, bad_moves
 
 
-def assert_agrees_with_board(engine, text, rules=STANDARD, piece_size=None):
+def assert_agrees_with_board(engine, text, rules=STANDARD, block_size=None):
     expected, errors = [], []
-    lines = text.splitlines(keepends=True)
-    if lines[-1:] == ["\ufeff".encode()]:  # all that an editor saves for an empty file
-        lines.pop()
-    for row, line in enumerate(lines):
+    for row, line in enumerate(lines_of(text)):
         board = Board(rules)
         try:
-            moves = list(parse_line(line.rstrip(b"\r\n").decode("utf-8", "surrogateescape"), rules))
+            moves = list(parse_line(line, rules))
             cleared = sum(board.drop(*move) for move in moves)
             expected.append((board.height, cleared, len(moves)))
         except InputError as error:
             expected.append(BAD)
             errors.append((row, error.column, error.cause))
-    rows, faults = play(engine, text, piece_size)
+    rows, bad_moves = play(engine, text, block_size)
     assert rows == expected
-    assert [(row, column, explain(word, rules).cause) for row, column, word, _ in faults] == errors
+    assert [(bad.row, bad.column, bad.explained(rules).cause) for bad in bad_moves] == errors
 
 
 def tidy_game(seed, length, rules=STANDARD, care=8):
-    """The best of `care` random moves each time, so that rows clear and holes are dug out."""
+    """Take the best of `care` random moves each time, so that rows clear and holes are dug out."""
     rng = random.Random(seed)
     moves = list(legal_moves(rules))
     board = Board(rules)
@@ -113,13 +123,13 @@ def tidy_game(seed, length, rules=STANDARD, care=8):
 
 
 def uniform_moves(rules, count, rng):
-    """Each with a comma after it."""
+    """Return random moves, each with a comma after it."""
     return "".join(rng.choices([f"{word}," for word, _ in spellings(rules)], k=count)).encode()
 
 
 @st.composite
 def digging_games(draw, longest):
-    """Uniform moves, between repeated patterns that leave wells, cover them and dig them out."""
+    """Draw uniform moves, between patterns that leave wells, cover them and dig them out."""
     rng = random.Random(draw(st.integers(0, 10**6)))
     text = b""
     for _ in range(draw(st.integers(1, 12))):

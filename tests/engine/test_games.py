@@ -12,18 +12,17 @@ from tests.engine.driving import (
     STANDARD,
     assert_agrees_with_board,
     every_well,
+    flat_only,
     play,
     scalar,
     spilling,
     tidy_game,
     workload,
 )
+from tests.engine.strategies import MOVES, any_rules
 from tetrisbatch import InputError, Rules, height
 from tetrisbatch._engine import Engine, borrowed
-from tetrisbatch._rules.moves import spell
-from tetrisbatch._rules.rules import legal_moves
 
-MOVES = [spell(move) for move, _ in legal_moves(STANDARD)]
 seeds = st.integers(0, 10**6)
 
 
@@ -67,7 +66,7 @@ def test_many_line_workloads(make, kind):
 @every_well
 @pytest.mark.parametrize("kind", ["tower", "steady", "floor", "lid", "seesaw"])
 def test_one_line_workloads(make, kind):
-    assert_agrees_with_board(make(), workload(kind, 3000), piece_size=100)
+    assert_agrees_with_board(make(), workload(kind, 3000), block_size=100)
 
 
 diggings = st.lists(st.tuples(st.sampled_from(PATTERNS), st.integers(1, 40)), max_size=10)
@@ -75,34 +74,47 @@ diggings = st.lists(st.tuples(st.sampled_from(PATTERNS), st.integers(1, 40)), ma
 
 @settings(max_examples=60)
 @given(diggings)
-def test_digging_through_spilled_rows(stretches):
-    game = ",".join(",".join([pattern] * times) for pattern, times in stretches)
+def test_digging_through_spilled_rows(repeats):
+    game = ",".join(",".join([pattern] * times) for pattern, times in repeats)
     assert_agrees_with_board(spilling(), game.encode())
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_deep_digging_is_the_same_in_both_wells(seed):
-    """Too long for `Board`, and long enough to use several levels of summaries."""
+    """These games are too long for `Board`, and use several levels of the tall well's summaries."""
     rng = random.Random(seed)
     patterns = [(rng.choice(PATTERNS) + ",") * rng.choice([1, 7, 300, 2000]) for _ in range(30)]
-    engines = scalar(), spilling()
-    for pattern in patterns:
-        for engine in engines:
+    flat, tall, either = flat_only(), spilling(), scalar()
+    for pattern in ["Q0,Q0,", *patterns]:
+        for engine in flat, tall, either:
             engine.play(pattern.encode())
-        assert engines[0].snapshot(40) == engines[1].snapshot(40)
+        assert flat.snapshot(40) == tall.snapshot(40) == either.snapshot(40)
+        assert flat.reader.tall is None
+        assert tall.reader.tall is not None
+
+
+def test_a_game_that_digs_deep_moves_to_the_tall_well():
+    flat, either = flat_only(), scalar()
+    for engine in flat, either:
+        engine.play(b"Q0,Q2,Q4,Q6," * 500 + b"Q8," * 100)
+    assert either.snapshot(1000) == flat.snapshot(1000) == (800, 200, [0b11111111] * 800)
+    assert flat.reader.tall is None
+    assert either.reader.tall is not None
 
 
 def test_wells_of_every_page_size_agree():
     for seed in range(60):
         rng = random.Random(seed)
-        stretches = [workload("played", 300, seed), workload("tower", 900, seed)]
-        stretches += [(pattern + "\n").encode() * rng.choice([1, 2, 30]) for pattern in PATTERNS]
-        game = b"".join(rng.choices(stretches, k=40)).replace(b"\n", b",")
-        flat = scalar()
+        samples = [workload("played", 300, seed), workload("tower", 900, seed)]
+        samples += [(pattern + "\n").encode() * rng.choice([1, 2, 30]) for pattern in PATTERNS]
+        game = b"".join(rng.choices(samples, k=40)).replace(b"\n", b",")
+        flat = flat_only()
         tall = Engine(STANDARD, flat_rows=1, page_bits=3 + seed % 6, resident_pages=2)
         flat.play(game)
         tall.play(game)
         assert tall.snapshot(10**6) == flat.snapshot(10**6)
+        assert flat.reader.tall is None
+        assert tall.reader.tall is not None
 
 
 def test_a_game_digs_all_the_way_back_down():
@@ -121,8 +133,17 @@ def test_spilled_rows_leave_no_file(tmp_path, monkeypatch):
     before = len(os.listdir("/dev/fd"))
     engine.play(b"Q0," * 100)
     assert len(os.listdir("/dev/fd")) > before and not os.listdir(tmp_path)
-    engine.finish()
+    engine.play(b"\n")
     assert len(os.listdir("/dev/fd")) == before
+
+
+@pytest.mark.parametrize("unfinished", [b"Q0,", b"Q", b"X,", b"Q0," * 200])
+def test_a_reset_forgets_the_unfinished_line(unfinished):
+    engine = spilling()
+    engine.play(unfinished)
+    engine.reset()
+    rows, bad_moves = play(engine, b"I0,X\nI0\n")
+    assert (rows, bad_moves) == ([(-1, -1, -1), (1, 0, 1)], [(0, 4, b"X", None)])
 
 
 def test_borrowed_engines_are_as_new_and_kept_by_their_rules():
@@ -140,25 +161,6 @@ def test_borrowed_engines_are_as_new_and_kept_by_their_rules():
             pass
     with borrowed(Rules(width=4)) as again:
         assert again is not narrow
-
-
-@st.composite
-def drawings(draw, width, height):
-    cells = {(draw(st.integers(0, width - 1)), draw(st.integers(0, height - 1)))}
-    for _ in range(draw(st.integers(0, 20))):
-        x, y = draw(st.sampled_from(sorted(cells)))
-        dx, dy = draw(st.sampled_from([(0, 1), (1, 0), (0, -1), (-1, 0)]))
-        if 0 <= x + dx < width and 0 <= y + dy < height:
-            cells.add((x + dx, y + dy))
-    return ["".join(".#"[(x, y) in cells] for x in range(width)) for y in range(height)]
-
-
-@st.composite
-def any_rules(draw):
-    width = draw(st.sampled_from([1, 2, 3, 4, 5, 7, 10, 11, 17, 33, 63, 64]))
-    shapes = st.one_of(drawings(min(width, 8), 8), drawings(min(width, 3), 3))
-    pieces = draw(st.dictionaries(st.sampled_from("AbOpRQz"), shapes, min_size=1, max_size=4))
-    return Rules(width=width, pieces=pieces, rotation=draw(st.booleans()), standard=False)
 
 
 @every_well

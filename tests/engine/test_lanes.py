@@ -15,6 +15,7 @@ from tests.engine.driving import (
     engine_on,
     every_back_end,
     every_player,
+    flat_only,
     forced,
     games_in_lanes,
     play,
@@ -23,16 +24,15 @@ from tests.engine.driving import (
     uniform_moves,
     workload,
 )
-from tests.engine.test_games import MOVES, any_rules, drawings
-from tests.engine.test_parsing import FRAGMENTS
+from tests.engine.strategies import FRAGMENTS, MOVES, any_rules, drawings
 from tetrisbatch import InputError, Rules
 from tetrisbatch._engine import engine_name
 from tetrisbatch._rules.moves import spellings
 
 
-def assert_lanes_agree(engine, text, piece_size=None, rules=None):
+def assert_lanes_agree(engine, text, block_size=None, rules=None):
     before = games_in_lanes(engine)
-    assert play(engine, text, piece_size) == play(scalar(rules or Rules()), text)
+    assert play(engine, text, block_size) == play(scalar(rules or Rules()), text)
     assert games_in_lanes(engine) > before
 
 
@@ -100,7 +100,7 @@ def test_a_scanner_misses_no_blemish(back_end, rules):
 
 @every_back_end
 @pytest.mark.parametrize("kind", ["random", "short", "played"])
-@pytest.mark.parametrize("spelling", [(b",", b","), (b"\n", b",\r\n"), (b",", b"; "), (b"Q", b"q")])
+@pytest.mark.parametrize("spelling", [(b",", b","), (b"\n", b",\n"), (b",", b"; "), (b"Q", b"q")])
 def test_lanes_take_most_lines(back_end, kind, spelling):
     text = workload(kind, 1_000_000).replace(*spelling)
     engine = engine_on(back_end)
@@ -115,7 +115,7 @@ def test_lanes_hand_over_what_they_cannot_take(make):
     lines += [workload("tower", size, size)[:-1] for size in [3000] * 100 + [300_000]]
     lines += [b"Q0," * 600, workload("lid", 9000)[:-1], b"Q9", b"Q0\xc2\xa0Q0", b"", b",,"] * 3
     rng.shuffle(lines)
-    text = b"".join(line + rng.choice([b"\n", b"\r\n", b"\r"]) for line in lines)
+    text = b"".join(line + rng.choice([b"\n", b",\n", b" \n"]) for line in lines)
     assert_lanes_agree(make(), text, 20_011)
 
 
@@ -149,7 +149,7 @@ def test_long_games_are_mostly_leapt_over(back_end, moves):
 
 @every_back_end
 def test_leaps_leave_every_row_right(back_end):
-    engine, well = forced(back_end, "skyline"), scalar()
+    engine, well = forced(back_end, "skyline"), flat_only()
 
     @settings(max_examples=40)
     @given(st.lists(digging_games(longest=3000), min_size=1, max_size=4), st.sampled_from([0, 30]))
@@ -158,7 +158,7 @@ def test_leaps_leave_every_row_right(back_end):
             assert len(engine.play(block)) == len(well.play(block)) == 0
             assert engine.snapshot(shown) == well.snapshot(shown)
         assert engine.snapshot(10**6) == well.snapshot(10**6)
-        assert list(engine.finish()) == list(well.finish())
+        assert list(engine.play(b"\n")) == list(well.play(b"\n"))
 
     check()
     assert engine.dealer.moves_leapt > 100_000
@@ -180,7 +180,7 @@ def test_a_game_digs_into_rows_that_were_leapt_over(back_end):
 def test_a_bad_move_far_into_a_line_is_placed(make):
     for separator in b",", b", ", b",\xc2\xa0":
         line = workload("tower", 400_000)[:-1].replace(b",", separator, 50_000) + b",X"
-        text = workload("short", 9000) + line + b"\r\n" + line[:2001] + b"Q" * 2000
+        text = workload("short", 9000) + line + b"\n" + line[:2001] + b"Q" * 2000
         assert_lanes_agree(make(), text, 5000)
 
 
@@ -194,7 +194,7 @@ def test_any_rules_on_the_broad_player(back_end):
         rng = random.Random(seed)
         games = [uniform_moves(rules, rng.randrange(n), rng)[:-1] for n in range(1, 200)]
         games += [tidy_game(1, 40, rules).upper()]
-        text = rng.choice([b"\n", b"\r\n", b",\r"]).join(games * 2).replace(b",", separator)
+        text = rng.choice([b"\n", b" \n", b",\n"]).join(games * 2).replace(b",", separator)
         engine = forced(back_end, "broad", rules)
         assert play(engine, text) == play(scalar(rules), text)
         played.append(games_in_lanes(engine) > 0)

@@ -5,31 +5,26 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.engine.driving import assert_agrees_with_board, every_engine, every_well, play, scalar
+from tests.engine.strategies import FRAGMENTS
 from tetrisbatch import InputError, Rules, height
 
-FRAGMENTS = [
-    *(b"Q0", b"i6", b"T7", b"Z8", b"J8", b"Q", b"r", b"R1", b"r0", b"r4", b"0", b"1", b"9", b"-"),
-    *(b",", b",", b",", b";", b" ", b"\t", b'"', b"'", b"\n", b"\r", b"\r\n"),
-    *(b"\xc2\xa0", b"\xa0", b"\xc2", b"\xe2\x80\xaf", b"\xef\xbb\xbf", b"\xef\xbb", b"\xc3\xa0"),
-    *(b"\0", b"\x1a", b"\x1b[2J", b"\xff", b"@0", b"`0", b"[0", b"\xd10", b"Q:", b"x" * 70),
-]
 soup = st.lists(st.sampled_from(FRAGMENTS) | st.binary(max_size=3), max_size=80).map(b"".join)
-piece_sizes = st.sampled_from([None, 1, 2, 3, 7, 63, 64, 65, 200])
+block_sizes = st.sampled_from([None, 1, 2, 3, 7, 63, 64, 65, 200])
 
 
 @every_well
 @settings(max_examples=300)
-@given(soup, piece_sizes)
-def test_arbitrary_bytes(make, text, piece_size):
-    assert_agrees_with_board(make(), text, piece_size=piece_size)
+@given(soup, block_sizes)
+def test_arbitrary_bytes(make, text, block_size):
+    assert_agrees_with_board(make(), text, block_size=block_size)
 
 
 @every_well
 @settings(max_examples=200)
-@given(soup, piece_sizes)
-def test_arbitrary_bytes_with_rotation_in_a_wide_well(make, text, piece_size):
+@given(soup, block_sizes)
+def test_arbitrary_bytes_with_rotation_in_a_wide_well(make, text, block_size):
     rules = Rules(width=20, rotation=True)
-    assert_agrees_with_board(make(rules), text, rules, piece_size)
+    assert_agrees_with_board(make(rules), text, rules, block_size)
 
 
 @pytest.mark.parametrize(
@@ -55,16 +50,36 @@ def test_a_refusal_names_place_and_cause(word, cause):
 
 @every_engine
 def test_a_blank_line_has_no_moves(make):
-    text = b'Q0\n\n,, ""\r\nQ0,Q2,Q4,Q6,Q8,\n' * 500
+    text = b'Q0\n\n,, ""\nQ0,Q2,Q4,Q6,Q8,\n' * 500
     assert play(make(), text)[0] == [(2, 0, 1), (0, 0, 0), (0, 0, 0), (0, 2, 5)] * 500
 
 
 @pytest.mark.parametrize("text", [b"X0,", bytes(100)])
 def test_a_bad_word_is_reported_before_its_line_ends(text):
     records = scalar().play(text)
-    assert (len(records), [fault[:2] for fault in records.bad_moves]) == (0, [(0, 1)])
+    assert (len(records), [bad_move[:2] for bad_move in records.bad_moves]) == (0, [(0, 1)])
 
 
-def test_only_a_few_faults_are_kept():
+@every_engine
+@pytest.mark.parametrize(("line", "column"), [(b"Q0\r", 1), (b"Q0,\r", 4), (b"\rQ0", 1)])
+def test_a_carriage_return_is_a_bad_byte(make, line, column):
+    good = b"Q0\n" * 500
+    rows, bad_moves = play(make(), good + line + b"\n" + good)
+    assert rows == [(2, 0, 1)] * 500 + [(-1, -1, -1)] + [(2, 0, 1)] * 500
+    assert [bad_move[:2] for bad_move in bad_moves] == [(500, column)]
+
+
+def test_a_line_has_no_record_until_its_line_feed():
+    engine = scalar()
+    assert list(engine.play(b"Q0,Q0\nI0,I")) == [(4, 0, 2)]
+    assert list(engine.play(b"4,Q8")) == []
+    assert list(engine.play(b"\n")) == [(1, 1, 3)]
+
+
+def test_a_byte_order_mark_is_a_separator():
+    assert play(scalar(), "\ufeff\nQ0\ufeffQ0\n".encode())[0] == [(0, 0, 0), (4, 0, 2)]
+
+
+def test_only_a_few_bad_moves_are_kept():
     records = scalar().play(b"X\n" * 9)
     assert (len(records), len(records.bad_moves)) == (9, 5)

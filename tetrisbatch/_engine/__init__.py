@@ -1,17 +1,19 @@
-"""Bytes in, records out. docs/engine.md explains the tiers.
+"""Turns blocks of text into a record for each line. Start at engine.py, or at docs/engine.md.
 
-    engine    takes blocks that may break off at any byte, and fills `records`
-    lanes     many games at once, in the lanes of a vector
-      │ hand over what they cannot take
-    reader    any input and any rules, word by word, on a `flat` well
-      │ hands over a game that grows too tall, or digs too deep
-    tall      rows that never move, in `pages` that spill to disk
+    engine     takes the blocks, and returns `records`
+    lanes      play many games at once, in the lanes of a vector
+      │ and hand over what they cannot take
+    reader     plays any text by any rules, word by word, on a `flat` well
+      │ and hands over a game that grows too tall, or digs too deep
+    tall       keeps rows that never move, in `pages` that `spill` to disk
 
-`stretch` plays part of one long game by itself.
+    table      derives the moves and their spellings from the rules
+    back_ends  chooses the build of the lanes that this CPU runs
+    segment    plays a segment of one long line by itself, and joins segments
+    movements  wraps the engine if the rules have movements, and plays those lines on a `Board`
 
-Rules with movements get the engine wrapped in `movements`, which plays on `Board` the lines that
-have one. The other modules are typed Python that Cython compiles. A .pxd file declares the C fields
-and methods that other modules use. `table` derives the moves and their spellings from the rules.
+A module that imports `cython` is typed Python, which Cython compiles. Its .pxd file declares the C
+fields and methods that other modules use.
 """
 
 from tetrisbatch._engine.back_ends import engine_name

@@ -1,5 +1,19 @@
 # cython: boundscheck=False, wraparound=False
-"""The engine's face: it gives each block to the lanes, and what they leave to the reader."""
+r"""Turns the text of games into their heights.
+
+In go *blocks*: the bytes of an input, in order, which may break off anywhere, even inside a move.
+Each line is one game. Every line ends in LF, the last one too, and a carriage return is a bad byte
+like any other. Out comes one *record* for each line: its height, rows cleared and moves.
+
+    with borrowed(Rules()) as engine:
+        list(engine.play(b"Q0,Q0\nI0,I"))  # [Record(height=4, cleared=0, moves=2)]
+        list(engine.play(b"4,Q8\n"))       # [Record(height=1, cleared=1, moves=3)]
+
+A bad move raises no error. Its line's record is -1 in every column, its place is listed in the
+records' `bad_moves`, and the next line is played as usual.
+
+The rest of this folder is about speed alone: it gives the same heights as tetrisbatch/reference.py.
+"""
 
 from typing import Any
 
@@ -14,20 +28,20 @@ from tetrisbatch._engine.back_ends import engine_name
 from tetrisbatch._engine.movements import MovingEngine
 from tetrisbatch._rules.rules import Rules
 
-BLOCK = LARGEST_DEAL  # the best size for `play`
+BLOCK = LARGEST_DEAL  # `play` is fastest on blocks of so many bytes.
 BAD_MOVES_KEPT = 5
 IDLE_ENGINES = 8
 
-_idle: dict[Rules, "Engine"] = {}  # the longest unused first
+_idle: dict[Rules, "Engine"] = {}  # The engine that has been idle longest comes first.
 
 
 @cython.final
 @cython.cclass
 class Engine:
-    """Call `play` with each block of an input, and `finish` at its end.
+    """Plays one input at a time, and remembers the unfinished line from one block to the next.
 
-    Each returns the lines that it ended, in `Records` that are valid until the next call, with
-    the first `bad_moves_kept` faults that it met. `limits` go to the `Reader`.
+    The `dealer` plays many games at once, with vectors. The `reader` plays one move after
+    another: it takes small blocks, and whatever the dealer cannot. `limits` go to the reader.
     """
 
     reader = cython.declare(Reader, visibility="readonly")
@@ -40,7 +54,12 @@ class Engine:
         self.bad_moves_kept = BAD_MOVES_KEPT
 
     def play(self, block: object) -> Records:
-        """Play any buffer of bytes."""
+        """Play the next block, which is any buffer of bytes, and return the lines that it ended.
+
+        The records are overwritten by the next call. Their `bad_moves` are the first
+        `bad_moves_kept` that this call met, at most one for a line. The last of them may be in
+        the line that is still unfinished.
+        """
         view = cython.declare(cython.Py_buffer)
         self.reader.clear_records(self.bad_moves_kept)
         PyObject_GetBuffer(block, cython.address(view), PyBUF_SIMPLE)
@@ -57,20 +76,15 @@ class Engine:
             PyBuffer_Release(cython.address(view))
         return self.reader.records
 
-    def finish(self) -> Records:
-        """End the input, whose last line needs no line end. Another input may follow."""
-        self.reader.clear_records(self.bad_moves_kept)
-        self.reader.finish()
-        return self.reader.records
-
     def reset(self) -> None:
-        """Forget the unfinished line."""
+        """Forget the unfinished line, so that another input may follow."""
         self.reader.reset()
 
     def snapshot(self, count: int) -> tuple[int, int, list[int]]:
-        """The unfinished game's height, its rows cleared, and its top rows, highest first.
+        """Return the unfinished game's height, its rows cleared, and its top `count` rows.
 
-        This ends the last word, so call it between moves.
+        The rows come highest first, each with bit x set for a cell in column x. This ends the
+        last word, so call it between moves.
         """
         self.play(b" ")
         return self.reader.snapshot(count)
@@ -79,7 +93,11 @@ class Engine:
 @cython.final
 @cython.cclass
 class borrowed:
-    """`with borrowed(rules) as engine` lends an engine that is as new, and no other thread's."""
+    """`with borrowed(rules) as engine` lends an engine that is as new, and no other thread's.
+
+    Engines are kept for reuse, as making one takes far longer than playing a game. A line that is
+    unfinished at the end of the `with` is forgotten.
+    """
 
     rules: Rules
     engine: Engine
@@ -99,4 +117,5 @@ class borrowed:
         self.engine.bad_moves_kept = BAD_MOVES_KEPT
         _idle[self.rules] = self.engine
         if len(_idle) > IDLE_ENGINES:
-            _idle.pop(list(_idle)[0], None)  # noqa: RUF015  # an iterator is not safe on threads
+            oldest_first = list(_idle)  # Another thread may change the dict under an iterator.
+            _idle.pop(oldest_first[0], None)

@@ -25,7 +25,7 @@ cdef class Reader:
     # The current line has had so many `characters`, and then the bytes that wait in `unread`.
     cdef unsigned char unread[2 * LOOKAHEAD]
     cdef Index unread_size, characters
-    cdef readonly bint is_bad, after_return
+    cdef readonly bint is_bad
 
     cdef int play(self, Text text, Index size) except -1
     cdef int play_codes(self, Text codes, Index count) except -1

@@ -31,7 +31,6 @@ from tetrisbatch._rules.moves import BYTE_ORDER_MARK, SEPARATORS
 from tetrisbatch._rules.rules import Rules
 
 LONGEST_RUN = cython.declare(Index, 1 << 14)  # At most so many bytes are coded before playing.
-_MARK = BYTE_ORDER_MARK.encode()
 # No other separator starts with this byte. The mark is invisible, so it counts as no character.
 _BYTE_ORDER_MARK_START = cython.declare(cython.uchar, BYTE_ORDER_MARK.encode()[0])
 
@@ -119,14 +118,9 @@ class Reader:
         self.bad_moves_kept = bad_moves_kept
         return 0
 
-    def finish(self) -> None:
-        if self.characters or self.unread[: self.unread_size] not in (b"", _MARK):
-            self.play(b"\n", 1)
-        self.reset()
-
     def reset(self) -> cython.int:
+        """Forget the unfinished line."""
         self.unread_size = self.characters = 0
-        self.after_return = False
         return _new_game(self)
 
     def snapshot(self, count: int) -> tuple[int, int, list[int]]:
@@ -147,9 +141,6 @@ def _read(reader: Reader, text: Text, size: Index) -> Index:
         stop -= 1
     at: Index = 0
     line_start: Index = -reader.characters  # It is as if each character had been one byte.
-    if stop and reader.after_return:
-        reader.after_return = False
-        at = line_start = text[0] == ord("\n")
     while at < stop:
         if reader.is_bad:
             while at < stop and reader.table.kinds[text[at]] != LINE_END:
@@ -164,9 +155,6 @@ def _read(reader: Reader, text: Text, size: Index) -> Index:
         elif reader.table.kinds[text[at]] == LINE_END:
             reader.end_game()
             at += 1
-            if text[at - 1] == ord("\r"):
-                reader.after_return = at == size
-                at += at < size and text[at] == ord("\n")
             line_start = at
         elif _wide_separator(reader, text + at):
             length: Index = _wide_separator(reader, text + at)

@@ -65,7 +65,7 @@ class MoveTable:
             for word, number in words.items():
                 pair = int.from_bytes(word, "little")
                 self.by_pair[pair] = self.by_pair[pair ^ SMALL_LETTER_BIT] = number
-        self.kinds[ord("\n")] = self.kinds[ord("\r")] = LINE_END
+        self.kinds[ord("\n")] = LINE_END
         for separator in SEPARATORS:
             encoded = separator.encode("utf-8", "surrogateescape")
             if len(encoded) == 1:

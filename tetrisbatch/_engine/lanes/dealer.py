@@ -120,7 +120,6 @@ def _count_characters(dealer: Dealer, text: Text, size: Index) -> cython.void:
     while start and reader.table.kinds[text[start - 1]] != LINE_END:
         start -= 1
     reader.characters = size - start + (0 if start else reader.characters)
-    reader.after_return = False
 
 
 @cython.cfunc

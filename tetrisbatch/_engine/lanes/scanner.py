@@ -83,7 +83,7 @@ class WordScanner(Scanner):
                     code += 1
                 elif end != word:
                     return -1
-                if kinds[end[0]] == LINE_END and (end[0] == ord("\r") or (end - 1)[0] != ord("\r")):
+                if kinds[end[0]] == LINE_END:
                     if end == word:
                         write_code(code, 0)
                         code += 1
@@ -198,7 +198,7 @@ def _scan_clean(scanner: ShortScanner, text: Text, size: Index, codes: cython.p_
 @cython.nogil
 @cython.exceptval(check=False)
 def _scan_loose(scanner: ShortScanner, text: Text, size: Index, codes: cython.p_uchar) -> Index:
-    """Take any separators and line ends. A move is recognised at the delimiter that follows it."""
+    """Take any separators. A move is recognised at the delimiter that follows it."""
     count: Index = 0
     explained: Index = 0  # bytes that are a delimiter or part of a move: all, if all is well
     at: Index = 0
@@ -208,7 +208,7 @@ def _scan_loose(scanner: ShortScanner, text: Text, size: Index, codes: cython.p_
         before: Bytes = load(text + at - 1)
         delimits: Bytes = _delimits(scanner, here)
         code: Bytes = _code(scanner, load(text + at - 2), before) & delimits
-        ends_line: Bytes = _is(here, ord("\r")) | _is(here, ord("\n")) & ~_is(before, ord("\r"))
+        ends_line: Bytes = _is(here, ord("\n"))
 
         inside: Mask = top_bits(every_byte(255))
         if size - at < VECTOR:
