@@ -50,9 +50,19 @@ def test_a_bad_game_or_file_stops_no_other():
     ]
 
 
+def test_games_go_on_after_one_that_is_never_closed():
+    done = tetrisbatch("captures", "-", stdin=f"{GAME[:-1]}\n{GAME}\n{GAME[:-1]}")
+    assert done.returncode == 1
+    assert done.stdout.splitlines()[1:] == ["<stdin>,2,2,black,1,0,1", "<stdin>,2,3,white,0,0,1"]
+    assert done.stderr.splitlines() == [
+        "<stdin>:2:1: game 1: broken SGF record: it ends before its closing )",
+        "<stdin>:3:36: game 3: broken SGF record: it ends before its closing )",
+    ]
+
+
 def test_standard_input_with_progress():
     done = tetrisbatch("captures", "--progress", stdin=GAME)
-    assert done.stdout.endswith(",1,3,white,0,0,1\n")
+    assert done.stdout.splitlines()[1:] == ["<stdin>,1,2,black,1,0,1", "<stdin>,1,3,white,0,0,1"]
     assert "1/1" in done.stderr
 
 

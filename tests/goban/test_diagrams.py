@@ -2,13 +2,33 @@
 
 import itertools
 import random
+import re
 
 import pytest
+from sgfmill import ascii_boards, boards
 
 from tetrisbatch import InputError
 from tetrisbatch.goban import Goban, IllegalMove, Status, is_taken
 
 GNU_GO = "  A B C\n3 . X . 3  WHITE (O) has captured 0 stones\n2 X O X 2\n1 . X . 1\n  A B C\n"
+LEELA_ZERO = """=
+Passes: 0            Black (X) Prisoners: 0
+White (O) to move    White (O) Prisoners: 0
+
+   a b c
+ 3 . X .  3
+ 2(X)O X  2
+ 1 . X .  1
+   a b c
+
+Hash: 5A0C Ko-Hash: 77E1
+
+Black time: 01:00:00
+"""
+MINIGO = "   A B C\n 3 . X .  3\n 2 X O X< 2\n 1 * X .  1\n   A B C\nMove: 5. Captures X: 0 O: 0\n"
+MINIGO_IN_COLOUR = re.sub(r"([XO.*][ <])(?=.*[1-3]\n)", "\x1b[0;31;43m\\1\x1b[0m", MINIGO)
+MICHI = "Move: 5   Black: 0 caps   White: 0 caps\n 3  .(X).\n 2  X O X\n 1  . X .\n    A B C\n"
+OPEN_SPIEL = "GoState(komi=7.5, to_play=W, history.size()=5)\n\n 3 +X+\n 2 XOX\n 1 +X+\n   ABC\n"
 
 
 @pytest.mark.parametrize(
@@ -17,6 +37,13 @@ GNU_GO = "  A B C\n3 . X . 3  WHITE (O) has captured 0 stones\n2 X O X 2\n1 . X 
         GNU_GO,
         f"= \n{GNU_GO}\n",
         f"=12\n{GNU_GO}\n",
+        LEELA_ZERO,
+        MINIGO,
+        MINIGO_IN_COLOUR,
+        MICHI,
+        OPEN_SPIEL,
+        "  A B C\n3 . X . 3\n2 [X] O X 2\n1 .>X<. 1",
+        ". X .\nX O X\n. X .\na b c",
         "A B C\n3.X.3\n2XOX2\n1.X.1",
         ". X .\nX O)X\n. X).",
         "(.)X .\nX(O)X\n* X `",
@@ -42,6 +69,13 @@ def test_forms_of_one_board(read, pasted):
         ("  A B\n1 . Q 1\n", "2:5: 'Q' is not a point"),
         ("  A B\n2 . .\n>1 . .\n", "3:1: '>' is not a point"),
         ("  A B\n3 . .\n1 . .\n", "2: row 2, counting from the bottom, is labelled 3"),
+        ("3 . .\n1 . .\n  a b", "1: row 2, counting from the bottom, is labelled 3"),
+        ("1 X .\n2 . O\n  A B", "2: row 1, counting from the bottom, is labelled 2"),
+        ("1 X O    X X\n  A B", "1: this row has 4 points, but the letters below name 2"),
+        ("1 X........\n  ABCDEFGHI", "2: Go boards have no column I"),
+        ("2 X .\n1 . O", "1:1: '2' is not a point"),
+        ("Xab\n...\nA B C", "1:2: 'a' is not a point"),
+        ("X [a] O", "1:3: '[' is not a point"),
         (".X1\n.O2", "1:3: '1' is not a point"),
         (". X0\n. X0", "1:4: '0' is not a point"),
         (". * .\n* O *", "1:3: '*' could be Black or a star point"),
@@ -66,6 +100,15 @@ def test_what_could_be_read_in_two_ways_is_refused(read, pasted, message):
     with pytest.raises(InputError) as error:
         read(pasted)
     assert str(error.value).startswith(f"saved:{message}")
+
+
+@pytest.mark.parametrize("side", [2, 9, 10, 19, 25])
+def test_boards_as_sgfmill_prints_them(read, side):
+    chance = random.Random(side)
+    rows = ["".join(chance.choices("#o.", k=side)) for _ in range(side)]
+    board = boards.Board(side)
+    board.board = [[{"#": "b", "o": "w"}.get(point) for point in row] for row in reversed(rows)]
+    assert str(read(ascii_boards.render_board(board))).split() == rows
 
 
 def test_a_stone_on_an_open_side_has_a_freedom():

@@ -39,6 +39,97 @@ def test_records(read, record, board):
     assert str(read(record)).split() == board.split()
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "PB[Ann[3d]]",
+        "PB[Ann [3d] ]PW[Bob [1k]]",
+        "PB[[KR] Ann [3d]]",
+        "PB[Ann[3d][KR]]",
+        "PB[Ann (KR [3d])]",
+        "PB[Ann [3d] (Japan)]",
+        "EV[Cup]2024]",
+        "C[Ann [3d]: hi :] there\nBob [1k]: good luck; have fun]",
+        "C[see [1] and [2]; then resign]",
+        "C[a record starts (;GM[1\\]]",
+    ],
+)
+def test_a_bracket_in_a_text_need_not_be_escaped(read, text):
+    assert str(read(f"(;SZ[2]{text};B[aa]{text}(;W[bb]{text})(;W[ab]{text}))")) == "#.\n.o"
+
+
+def test_brackets_in_prose_are_no_text_of_the_game_before(read):
+    games = "(;SZ[1]C[the end])\n[Round 2]\n(;SZ[1]AB[aa]C[the end])\n[sent by mail]"
+    assert [str(read(games, game=game)) for game in (1, 2)] == [".", "#"]
+
+
+@pytest.mark.parametrize(
+    ("size", "move"),
+    [
+        ("9", "jj"),
+        ("13", "nn"),
+        ("9", "tt"),
+        ("19", "zz"),
+        ("21", "vv"),
+        ("5:3", "fd"),
+        (9, "PASS"),
+    ],
+)
+def test_a_pass_may_be_written_off_the_board(read, size, move):
+    goban = read(f"(;SZ[{size}];B[aa];W[{move}])", move=2)
+    assert (str(goban).replace(".", "").strip(), goban.turn) == ("#", Status.BLACK)
+
+
+def test_tt_is_a_point_of_a_large_board(read):
+    assert read("(;SZ[20];B[tt])").get_status(19, 19) == Status.BLACK
+
+
+@pytest.mark.parametrize(
+    ("start", "side"), [("SZ[]", 19), ("GM[]SZ[ ]", 19), ("SZ[]SZ[9]", 9), ("SZ[9];SZ[]", 9)]
+)
+def test_an_empty_size_says_nothing(read, start, side):
+    goban = read(f"(;{start};B[dd])")
+    assert (goban.width, goban.height, goban.get_status(3, 3)) == (side, side, Status.BLACK)
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        "(;SZ[2]AW[aa]\n(B[ab]C[right])\n(B[bb]))",
+        "(;SZ[2];W[aa](\nC[right]\n;B[ab])(;B[bb]))",
+        "(;SZ[2](W[aa](B[ab])(B[ba]))(W[bb]))",
+    ],
+)
+def test_a_variation_may_lack_its_semicolon(read, record):
+    assert str(read(record)) == "o.\n#."
+
+
+@pytest.mark.parametrize("start", ["(;GM[1]SZ[2:1]", "(SZ[2:1]", "(;C[x]AE[aa][ba]SZ[2:1]"])
+@pytest.mark.parametrize("cut", [";B[aa]", ";B[aa](;W[ba])(;W[]", ";B[aa];W", ";B[aa]\nGame 2"])
+def test_a_game_that_is_never_closed_hides_no_other(read, start, cut):
+    games = "\n".join([f"{start}{cut}", f"{start};W[aa])", f"{start}{cut}", f"{start};W[ba])"])
+    assert [str(read(games, game=game)) for game in (2, 4)] == ["o.", ".o"]
+    for game in 1, 3:
+        with pytest.raises(InputError, match="broken SGF record"):
+            read(games, game=game)
+    with pytest.raises(InputError, match="the file ends with game 4"):
+        read(games, game=5)
+
+
+@pytest.mark.parametrize("cut", [";B[a", ";B[aa]C[an opening (whi"])
+def test_a_game_that_ends_inside_a_value_is_not_joined_to_the_next(read, cut):
+    games = f"(;SZ[2:1]{cut}\n(;SZ[2:1];W[ba])"
+    assert str(read(games, game=2)) == ".o"
+    with pytest.raises(InputError, match=r"saved:1:\d+: broken SGF record: this \[ is never"):
+        read(games)
+
+
+def test_variations_are_not_taken_for_games(read):
+    assert str(read("(;SZ[2:1](;GM[1]SZ[2:1];B[aa])(;GM[1];B[ba]))")) == "#."
+    with pytest.raises(InputError, match="the file ends with game 1"):
+        read("(;SZ[2:1]\n(;B[aa])\n(;B[ba])", game=2)
+
+
 def test_stopping_early_counts_passes_but_not_handicap_stones(read):
     record = "(;SZ[3:1]HA[2]AB[aa];W[];B[ba];W[aa])"
     boards = [read(record, move=move) for move in range(3)]
@@ -119,7 +210,16 @@ def test_a_move_that_is_not_there(read):
         ("(;C[;é]\n;B[aa];W[aa])", "2:7: move 2, W[aa]: (0, 0) is occupied"),
         ("(;FF[4];SZ[9];B[aa])", "1:8: the board is already 19 x 19"),
         (";B[aa](;W[bb])", "1:1: this move stands before the ("),
-        ("(;SZ[9];B[jj])", "1:8: move 1, B[jj]: (9, 9) is off the 9 x 9 board"),
+        ("(;SZ[9];B[ja])", "1:8: move 1, B[ja]: (9, 0) is off the 9 x 9 board"),
+        ("(;SZ[9];B[pp])", "1:8: move 1, B[pp]: (15, 15) is off the 9 x 9 board"),
+        ("(;SZ[9]AB[jj])", "1:2: AB[jj]: (9, 9) is off the 9 x 9 board"),
+        ("(;C[try ;B[aa];W[bb]])", "1:21: broken SGF record: unexpected ']': inside a value"),
+        ("(;C[try ;B[aa];W[bb]C[ok]])", "1:26: broken SGF record: unexpected ']'"),
+        ("(;C[ok] 7;B[aa])", "1:9: broken SGF record: unexpected '7'"),
+        ("(;C[ok] 7 AddBlack[aa])", "1:9: broken SGF record: unexpected '7'"),
+        ("(;C[ok];b[aa])", "1:8: a property's name needs capital letters"),
+        ("(;(;C[ok] 7)(;C[no];B[aa]))", "1:11: broken SGF record: unexpected '7'"),
+        ("(;PB[Ann :])]AB[aa])", "1:14: the game has ended, but more SGF follows"),
         ("(;B[D4\x1b])", "1:2: move 1, B[D4\\x1b]: a point is two letters"),
         ("(;AB[aa:z])", "1:2: AB[aa:z]: a point is two letters"),
         ("(;B[aa]W[bb])", "1:2: this node holds several moves"),

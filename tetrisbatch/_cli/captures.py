@@ -10,8 +10,7 @@ from tetrisbatch._cli.exits import FAILED, complain, describe
 from tetrisbatch._cli.options import OutputFile, ShowProgress, Workers
 from tetrisbatch._cli.progress import Progress
 from tetrisbatch._cli.small_files import map_texts
-from tetrisbatch._errors import without_secrets
-from tetrisbatch._output.cells import text_cell
+from tetrisbatch._input.sources import input_name
 from tetrisbatch._output.files import Output, refuse_overwriting
 from tetrisbatch._run.cores import usable_cores
 
@@ -30,7 +29,7 @@ def command(
     The columns are file, game, move, colour, x, y and stones. A bad game is reported, and the
     others go on.
     """
-    from tetrisbatch.goban._captures import HEADER, capture_rows
+    from tetrisbatch.goban._captures import HEADER, capture_rows, with_file_cell
     from tetrisbatch.goban._sgf import MAX_CHARACTERS
 
     files = files or ["-"]
@@ -40,16 +39,17 @@ def command(
     with Output(output) as table, closing(outcomes), Progress(progress, unit="file") as bar:
         on_terminal = os.isatty(table.descriptor)
         table.write(HEADER)
-        for done, (file, games) in enumerate(zip(files, outcomes, strict=True), 1):
-            cell = text_cell(without_secrets(file)) + b","
-            for rows in [games] if isinstance(games, Exception) else games:
+        for done, (file, outcome) in enumerate(zip(files, outcomes, strict=True), 1):
+            # A file that could not be read is reported as one bad game is.
+            games = [outcome] if isinstance(outcome, Exception) else outcome
+            for rows in games:
                 if on_terminal or isinstance(rows, Exception):
                     bar.clear()
                 if isinstance(rows, Exception):
                     complain(describe(rows))
                     status = FAILED
                 elif rows:
-                    table.write(cell + cell.join(rows.splitlines(keepends=True)))
+                    table.write(with_file_cell(rows, input_name(file)))
             if done < len(files) or progress:
                 bar.update(done, len(files))
     return status

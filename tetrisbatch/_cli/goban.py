@@ -43,7 +43,7 @@ def command(
 
     words = point or []
     for word in (file, *words):
-        if _OPTION.match(word):  # unknown options arrive here, so that -1 can be a coordinate
+        if _OPTION.match(word):  # Unknown options arrive here, so that -1 can be a coordinate.
             context.fail(f"No such option: {printable(word, 40)}")
     is_name = len(words) == 1 and _points.is_point_name(words[0])
     is_pair = len(words) == 2 and all(map(_INTEGER.fullmatch, words))

@@ -6,11 +6,10 @@ from typing import Self
 
 from tetrisbatch.goban._drawing import read_rows, write_rows
 from tetrisbatch.goban._flood import lay_stone, mark_taken, marked_points, walk_shape
-from tetrisbatch.goban._grid import BLACK, EMPTY, WHITE, Grid
+from tetrisbatch.goban._grid import BLACK, EMPTY, OPPONENT, Grid
 from tetrisbatch.goban._points import Point, Status
 
-_STATUSES = {status.value: status for status in Status}  # much quicker than Status(value)
-_OPPONENT = {BLACK: WHITE, WHITE: BLACK}
+_STATUSES = {status.value: status for status in Status}  # Status(value) is much slower.
 
 
 class IllegalMove(ValueError):
@@ -33,7 +32,7 @@ class Goban:
     def _start(self, grid: Grid) -> None:
         self._grid = grid
         self._colour = BLACK
-        self._ko: int | None = None  # the cell on which the next move may not retake
+        self._ko: int | None = None  # The next move may not retake on this cell.
 
     @property
     def width(self) -> int:
@@ -45,7 +44,7 @@ class Goban:
 
     @property
     def turn(self) -> Status:
-        """The colour that `play` lays next."""
+        """Return the colour that `play` lays next."""
         return _STATUSES[self._colour]
 
     def get_status(self, x: int, y: int) -> Status:
@@ -56,11 +55,11 @@ class Goban:
         return bool(self._walk(self._grid.cell(x, y), stop_if_free=True))
 
     def shape(self, x: int, y: int) -> frozenset[Point]:
-        """The stones joined to (x, y), itself included; none if it holds no stone."""
+        """Return the stones joined to (x, y), itself included, or none if it holds no stone."""
         return self._points(self._walk(self._grid.cell(x, y)))
 
     def freedoms(self, x: int, y: int) -> frozenset[Point]:
-        """The empty points beside the shape at (x, y), with those just past an open side."""
+        """Return the empty points beside the shape at (x, y), even those past an open side."""
         grid = self._grid
         beside = (near for stone in self._walk(grid.cell(x, y)) for near in grid.neighbours(stone))
         return self._points(near for near in beside if grid.cells[near] == EMPTY)
@@ -82,13 +81,20 @@ class Goban:
             raise IllegalMove(f"({x}, {y}) is occupied")
         if cell == self._ko:
             raise IllegalMove(f"({x}, {y}) retakes a ko at once")
-        captures = self._lay(cell, allow_suicide=False)
+        captures, is_suicide = lay_stone(cells, self._grid.stride, cell, self._colour)
+        if is_suicide:
+            cells[cell] = EMPTY
+            point = self._grid.point(cell)
+            raise IllegalMove(f"{point} is suicide: its shape would have no freedom")
+        took_one_stone = len(captures) == 1 and len(captures[0]) == 1
+        self._ko = self._ko_beside(cell) if took_one_stone else None
+        self._colour = OPPONENT[self._colour]
         return [self._points(stones) for stones in captures]
 
     def pass_turn(self) -> None:
         """Let the other colour play next."""
         self._ko = None
-        self._colour = _OPPONENT[self._colour]
+        self._colour = OPPONENT[self._colour]
 
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))
@@ -102,27 +108,15 @@ class Goban:
     def __repr__(self) -> str:
         return f"<Goban {self.width} x {self.height}, {self.turn.name} to play>"
 
-    def _lay(self, cell: int, allow_suicide: bool = True) -> list[Sequence[int]]:
-        """Play on an empty point, and return the other colour's shapes that are taken."""
-        cells = self._grid.cells
-        captures, own = lay_stone(cells, self._grid.stride, cell, self._colour)
-        if own and not allow_suicide:
-            cells[cell] = EMPTY
-            point = self._grid.point(cell)
-            raise IllegalMove(f"{point} is suicide: its shape would have no freedom")
-        for stone in own:
-            cells[stone] = EMPTY
-        self._ko = self._ko_after(cell, captures) if captures else None
-        self._colour = _OPPONENT[self._colour]
-        return captures
+    def _ko_beside(self, cell: int) -> int | None:
+        """Return the ko, if any, that the stone on `cell` has made by taking a single stone.
 
-    def _ko_after(self, cell: int, captures: list[Sequence[int]]) -> int | None:
-        """A ko arises when a lone stone takes one stone, whose point is then its only freedom."""
-        if [len(stones) for stones in captures] != [1]:
-            return None
-        beside = [self._grid.cells[near] for near in self._grid.neighbours(cell)]
-        is_ko = self._colour not in beside and beside.count(EMPTY) == 1
-        return captures[0][0] if is_ko else None
+        There is one if it stands alone, and the taken stone's point is its only freedom.
+        """
+        cells, beside = self._grid.cells, self._grid.neighbours(cell)
+        is_alone = all(cells[near] != cells[cell] for near in beside)
+        freedoms = [near for near in beside if cells[near] == EMPTY]
+        return freedoms[0] if is_alone and len(freedoms) == 1 else None
 
     def _walk(self, cell: int, stop_if_free: bool = False) -> Sequence[int]:
         return walk_shape(self._grid.cells, self._grid.stride, cell, stop_if_free)

@@ -4,23 +4,26 @@ import re
 
 import webencodings
 
-# A ] that seems to end its value: a whole property follows it, or the end of the file.
+# A ] seems to end its value if a whole property follows, as in "];B[aa]", or the file ends.
 _END = r"\][\s;()]*+(?:[A-Z][A-Za-z]*+\s*+\[[^\\\]]*+\]|\Z)"
 
 NAME_THE_CHARSET = "name its character set in the first node, as in CA[Shift_JIS] or CA[GBK]"
+# A \ between a character outside ASCII and such a ] may be the second half of that character.
 DOUBTFUL_ESCAPE = re.compile(rf"\\(?<=[^\0-\x7f].){_END}")
 
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
+# A record names its character set as in "CA[Shift_JIS]".
 _LABEL = re.compile(r"CA\s*\[\s*([\w-]{1,30})\s*\]", re.ASCII)
-_CODE_PAGES = {"cp932": "shift_jis", "cp936": "gbk", "cp950": "big5"}  # no labels on the web
+_CODE_PAGES = {"cp932": "shift_jis", "cp936": "gbk", "cp950": "big5"}  # The web lacks these.
 _NO_HELP = ("utf-8", "utf-16be", "utf-16le", "replacement", "x-user-defined")
 # Some programs cut a name short inside a character, and some escape a \ that is half of one.
 _VALUE_END = re.compile(rb"(?<=[\x80-\xff])(?=(?:\\\\)?%b)" % _END.encode())
 
 
 def is_undecoded(text: str) -> bool:
+    """Say whether a text that was read as UTF-8 is in another character set."""
     if text.isascii():
-        return "\x1b$" in text  # how ISO-2022-JP leaves ASCII
+        return "\x1b$" in text  # This is how ISO-2022-JP leaves ASCII.
     return _STRAY_BYTE.search(text) is not None
 
 
@@ -33,9 +36,9 @@ def in_own_charset(text: str) -> str:
     charset = charsets.pop() if len(charsets) == 1 else None
     if charset is None or charset.name in _NO_HELP:
         return text
-    saved, parted, start = text.encode("utf-8", "surrogateescape"), bytearray(), 0
-    for end in _VALUE_END.finditer(saved):  # `sub` would hold all the parts at once
-        parted += saved[start : end.start()] + b"\0"  # NUL is never a second half
+    saved, separated, start = text.encode("utf-8", "surrogateescape"), bytearray(), 0
+    for end in _VALUE_END.finditer(saved):  # `sub` would hold all the pieces at once.
+        separated += saved[start : end.start()] + b"\0"  # NUL is never a second half.
         start = end.start()
-    parted += saved[start:]
-    return parted.decode(charset.codec_info.name, "replace").replace("\0", "")
+    separated += saved[start:]
+    return separated.decode(charset.codec_info.name, "replace").replace("\0", "")

@@ -1,155 +1,122 @@
-"""Turns a diagram as people paste it into a plain drawing.
+"""Turns a diagram, as Go programs print it and people paste it, into a plain drawing.
 
 Decoration is overwritten, never cut out, so that errors keep their lines and columns.
 """
 
 import re
+import string
 
-from tetrisbatch._errors import InputError, printable
+from tetrisbatch._errors import InputError
+from tetrisbatch.goban._frame import error_at, first_row, remove_frame
 from tetrisbatch.goban._points import COLUMN_LETTERS
+from tetrisbatch.goban._senseis import read_senseis
 
+# A point is one character, such as "X" or ".".
 _POINT = r"[#XxoO.+,*`]"
-_CAPTION = r"[ \t]*(?:=[0-9]*[ \t]*)?(?:[A-Za-z][A-Za-z ]{2,30}:.*)?\r?$"  # "=1", "Move: 49"
-_CAPTION_LINE = re.compile(_CAPTION)
-_GTP_REPLY = re.compile(r"\A(\s*+)=[0-9]*(?=\s*?\n)")
-_HEADING = re.compile(rf"(?:{_CAPTION}\n)*+([ \t]*A[ \tB-Z]*\r?)\n", re.M)
-_ONLY_NUMBERS = re.compile(r"[\s0-9]*")
-_NUMBERED_ROW = re.compile(r"(\s*[0-9]{1,9})([^0-9]*)(?:[0-9]+(?:\s.*)?)?")
-_BRACKET = re.compile(rf"(?<={_POINT})\)|\((?={_POINT}\))")
-# As in X1. One that a note follows is a row's number.
-_MOVE_NUMBER = re.compile(rf"(?<={_POINT})[1-9][0-9]{{0,2}}+(?!\s+[A-Za-z]{{2}})")
+# Points may stand apart, as in "X O", or side by side, as in "XO".
 _SPACED = re.compile(rf"{_POINT}[ \t]+{_POINT}")
 _COMPACT = re.compile(_POINT * 2)
+# The last move has a mark on one side or on both, as in "X)", "X<", "(X)", "[X]" and ">X<".
+_MARK = re.compile(rf"(?<={_POINT})[)\]<>]|[(\[<>](?={_POINT}[)\]<>])")
+# It may have a number instead, as in "X1". In "X1  WHITE has captured", 1 is the row's number.
+_MOVE_NUMBER = re.compile(rf"(?<={_POINT})[1-9][0-9]{{0,2}}+(?!\s+[A-Za-z]{{2}})")
+# A terminal's colour is set by a code such as "\x1b[0;31m".
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*+m")
+# A reply in the Go Text Protocol starts with a line such as "=" or "=12".
+_GTP_REPLY = re.compile(r"\A(\s*+)=[0-9]*(?=\s*?\n)")
+# A caption has a label, as in "B stones captured: 0", or starts with a word that no row could
+# start with, as in "Black (X) to move". A reply's "=" may come first, and a blank line counts too.
+_WORDS = r"[A-Za-z][A-Za-z ]{2,30}:|[A-NP-WYZ][a-z][A-Za-z]"
+_CAPTION = re.compile(rf"[ \t]*(?:=[0-9]*[ \t]*)?(?:(?:{_WORDS}).*)?\r?$", re.M)
+# A heading is any captions and then the columns' letters, as in "Move: 49\n  A B C\n".
+_HEADING = re.compile(rf"(?:{_CAPTION.pattern}\n)*+[ \t]*A[ \tB-Z]*\r?\n", re.M)
+# The columns may have numbers too, as in "0 1 2".
+_COLUMN_NUMBERS = re.compile(r"[\s0-9]*")
+# A row's number may be repeated, and then a note may follow, as in "3 . X . 3  WHITE has ...".
+_NUMBERED_ROW = re.compile(r"(?P<number>\s*[0-9]{1,9})(?P<points>[^0-9]*)(?:[0-9]+(?:\s.*)?)?")
+# The top or bottom of a frame looks like "+-----+" or "- - -".
 _EDGE = re.compile(r"[\s+]*-[-+\s]*")
-
-# Sensei's Library. A title may start with the first colour, a size and the first move: $$Wc19m21.
-_TITLE_FLAGS = re.compile(r"([BW]?)c?[0-9]*(?:m[0-9]+)?(?!\S)")
-_PLAIN_ROW = re.compile(r"\s*\|.*|.*\|\s*|[.,XO\s]+")
-_BARRED_EDGE = re.compile(r"[\s+|]*-[-+|\s]*")
-_LINK_OR_ARROW = re.compile(r"\s*(?:\[.*\]|\{.*\})\s*")
-_LONG_NUMBER = re.compile(r"(?<=\S )[0-9]{2,3}(?!\S)|(?<!\S)[0-9]{2,3}(?= \S)")
-_SENSEIS_POINTS = {"#": "XB#YZ", "o": "OW@QP", ".": ".,*CSTMabcdefghijklmnopqrstuvwxyz"}
 
 
 def without_decoration(text: str) -> tuple[str, list[str]]:
-    """Also return the open sides: those of a Sensei's Library diagram that have no edge."""
+    """Return the plain drawing and its open sides, which only a Sensei's Library diagram has."""
     if text.lstrip().startswith("$$"):
-        return _senseis(text.split("\n"))
-    text = _GTP_REPLY.sub(r"\1", text)
-    lines = _BRACKET.sub(" ", text).split("\n")
-    if _SPACED.search(text):  # only then does a number stand in a gap, and not on a point
-        lines = [row if _COMPACT.search(row) else _MOVE_NUMBER.sub(_blank, row) for row in lines]
-    if _HEADING.match(text):
-        _remove_coordinates(lines)
-    missing = _remove_frame(lines, _EDGE)
-    if 0 < len(missing) < 4 and missing != ["top", "bottom"]:  # bars alone are a whole frame
+        return read_senseis(text.split("\n"))
+    lines = _without_marks(_GTP_REPLY.sub(r"\1", text))
+    _remove_labels(lines)
+    missing = remove_frame(lines, _EDGE)
+    if 0 < len(missing) < 4 and missing != ["top", "bottom"]:  # Bars alone are a whole frame.
         cause = f"the frame has no {missing[0]} side: draw it, or open it with $$ on each line"
-        raise InputError(cause, line=_first_row(lines) + 1)
+        raise InputError(cause, line=first_row(lines) + 1)
     text = "\n".join(lines)
-    if "*" in text and re.search("[oO]", text) and not re.search("[#Xx]", text):
-        raise _error_at("*", lines, "could be Black or a star point: write X or .")
+    has_only_white = re.search("[oO]", text) and not re.search("[#Xx]", text)
+    if "*" in text and has_only_white:
+        raise error_at("*", lines, "could be Black or a star point: write X or .")
     return text.replace("*", ".").replace("`", "."), []
 
 
 def without_heading(text: str) -> str:
+    """Empty the lines of a heading, which is the only decoration that a large drawing may have."""
     heading = _HEADING.match(text)
     return "\n" * heading[0].count("\n") + text[heading.end() :] if heading else text
 
 
-def _remove_coordinates(lines: list[str]) -> None:
-    """Captions go too, and notes after a row's second number."""
+def _without_marks(text: str) -> list[str]:
+    """Return the lines, less their colours and the marks of the last moves."""
+    text = _COLOUR_CODE.sub(_blank, text)
+    lines = _MARK.sub(_blank, text).split("\n")
+    if not _SPACED.search(text):  # A number would then stand on a point, and not in a gap.
+        return lines
+    return [line if _COMPACT.search(line) else _MOVE_NUMBER.sub(_blank, line) for line in lines]
+
+
+def _remove_labels(lines: list[str]) -> None:
+    """Remove coordinates, captions and notes, if a line of letters shows that there are any."""
+    letters = [_column_letters(line, number) for number, line in enumerate(lines, 1)]
+    if not any(letters):
+        return
     row_numbers: dict[int, int | None] = {}
     for index, line in enumerate(lines):
-        is_ruler = COLUMN_LETTERS.startswith("".join(line.split())) or _ONLY_NUMBERS.fullmatch(line)
-        if is_ruler or _CAPTION_LINE.match(line):
+        row = _NUMBERED_ROW.fullmatch(line)
+        if letters[index] or _COLUMN_NUMBERS.fullmatch(line) or _CAPTION.match(line):
             lines[index] = ""
-        elif row := _NUMBERED_ROW.fullmatch(line):
-            row_numbers[index] = int(row[1])
-            lines[index] = " " * len(row[1]) + row[2].replace("(", " ").replace(")", " ")
+        elif row:
+            row_numbers[index] = int(row["number"])
+            lines[index] = " " * len(row["number"]) + re.sub("[()]", " ", row["points"])
         elif not _EDGE.fullmatch(line):
             row_numbers[index] = None
-    # Otherwise a row was lost in the pasting, or D4 would not be the point labelled so.
+    _check_row_numbers(row_numbers)
+    if row_numbers:
+        _check_letters_below(lines, letters, bottom=max(row_numbers))
+
+
+def _column_letters(line: str, number: int) -> str:
+    """Return the letters of a line such as "A B C" or "abc", and none for any other line."""
+    letters = "".join(line.split()).upper()
+    if COLUMN_LETTERS.startswith(letters):
+        return letters
+    if string.ascii_uppercase.startswith(letters):
+        cause = "Go boards have no column I, so a name such as J4 is in doubt: skip that letter"
+        raise InputError(cause, line=number)
+    return ""
+
+
+def _check_row_numbers(row_numbers: dict[int, int | None]) -> None:
+    """Refuse a diagram that lost a row in the pasting, or whose D4 is not the point labelled so."""
     for expected, (index, number) in enumerate(reversed(row_numbers.items()), 1):
         if number not in (None, expected):
             cause = f"row {expected}, counting from the bottom, is labelled {number}"
             raise InputError(cause, line=index + 1)
 
 
-def _remove_frame(lines: list[str], edge: re.Pattern[str]) -> list[str]:
-    """Return the sides that it lacks."""
-    rows = [index for index, line in enumerate(lines) if line.strip()]
-    missing = []
-    for side, end in ("top", 0), ("bottom", -1):
-        if rows and edge.fullmatch(lines[rows[end]]):
-            lines[rows.pop(end)] = ""
-        else:
-            missing.append(side)
-    for index in rows:
-        if edge.fullmatch(lines[index]):
-            raise InputError("this edge lies inside the board: give one diagram", line=index + 1)
-    for side, end in ("left", 0), ("right", -1):
-        barred = [lines[index].strip()[end:][:1] == "|" for index in rows]
-        if not any(barred):
-            missing.append(side)
-            continue
-        for index, has_bar in zip(rows, barred, strict=True):
-            if not has_bar:
-                raise InputError(f"this row has no | on its {side}, but others do", line=index + 1)
-            parts = lines[index].split("|", 1) if side == "left" else lines[index].rsplit("|", 1)
-            lines[index] = " ".join(parts)
-    return missing
-
-
-def _senseis(lines: list[str]) -> tuple[str, list[str]]:
-    first = _first_row(lines)
-    flags = _TITLE_FLAGS.match(lines[first].lstrip()[2:])
-    for index, line in enumerate(lines):
-        if line.strip() and not line.lstrip().startswith("$$"):
-            raise InputError("this line lacks the diagram's $$", line=index + 1)
-        line = line.replace("$$", "  ", 1)
-        lines[index] = "" if _LINK_OR_ARROW.fullmatch(line) else line
-
-    odd, even = "o#" if flags and flags[1] == "W" else "#o"
-    points = {symbol: point for point, symbols in _SENSEIS_POINTS.items() for symbol in symbols}
-    points |= {str(move): odd if move % 2 else even for move in range(10)}  # 0 is the tenth
-    if (flags and flags[0]) or _is_title(lines, first, set(points)):
-        lines[first] = ""
-    open_sides = _remove_frame(lines, _BARRED_EDGE)
-    text = "\n".join(lines)
-    for letter in "xo":
-        if letter in text and letter.upper() not in text:
-            raise _error_at(
-                letter, lines, f"could be a stone or a label: write {letter.upper()} or ."
-            )
-    if number := _LONG_NUMBER.search(text):
-        raise _error_at(number[0], lines, "could be one move or several: number them 1 to 9, and 0")
-    if unknown := next((c for c in text if c not in points and not c.isspace()), None):
-        raise _error_at(unknown, lines, "is not a point: Black is X, White is O, empty is .")
-    return text.translate(str.maketrans(points)), open_sides
-
-
-def _is_title(lines: list[str], first: int, points: set[str]) -> bool:
-    """The first line should be one, but people leave it out."""
-    line, below = lines[first], "".join(lines[first + 1 : first + 2])
-    if not line.strip() or _BARRED_EDGE.fullmatch(line) or _PLAIN_ROW.fullmatch(line):
-        return False
-    symbols = "".join(line.split())
-    fits = len(symbols) == len("".join(below.replace("|", "").split()))
-    if fits and set(symbols) <= points and not _BARRED_EDGE.fullmatch(below):
-        cause = "this could be a title or a row: start a title with $$B, or put that line above"
-        raise InputError(cause, line=first + 1)
-    return True
-
-
-def _first_row(lines: list[str]) -> int:
-    return next((index for index, line in enumerate(lines) if line.strip()), 0)
+def _check_letters_below(lines: list[str], letters: list[str], bottom: int) -> None:
+    """Refuse rows that outrun their letters, as some programs draw territory beside the board."""
+    columns = max(map(len, letters[bottom:]))
+    points = len(re.findall(_POINT, lines[bottom]))
+    if 0 < columns < points:
+        cause = f"this row has {points} points, but the letters below name {columns}"
+        raise InputError(f"{cause}: give one board", line=bottom + 1)
 
 
 def _blank(match: re.Match[str]) -> str:
     return " " * len(match[0])
-
-
-def _error_at(symbol: str, lines: list[str], cause: str) -> InputError:
-    index = next(index for index, line in enumerate(lines) if symbol in line)
-    place = index + 1, lines[index].index(symbol) + 1
-    return InputError(f"'{printable(symbol)}' {cause}", None, *place)

@@ -8,18 +8,18 @@ from tetrisbatch._errors import InputError, printable
 from tetrisbatch.goban._diagram import without_decoration, without_heading
 from tetrisbatch.goban._grid import BLACK, EMPTY, OUT, WHITE, Grid
 
-MAX_POINTS = 100_000_000  # framed, even a single row of them has cell numbers that fit 32 bits
-MAX_CHARACTERS = 4 * MAX_POINTS  # so that endless blanks are refused too
-HEAD_SIZE = 1 << 18  # the characters that tell a file's form, and the most in a decorated drawing
+MAX_POINTS = 100_000_000  # Even in one framed row, so many have cell numbers that fit 32 bits.
+MAX_CHARACTERS = 4 * MAX_POINTS  # Endless blanks must be refused too.
+HEAD_SIZE = 1 << 18  # So many characters tell a file's form, and no diagram may have more.
 
 _UNKNOWN = 0
-_MEANINGS = {"#Xx": BLACK, "oO": WHITE, ".+,": EMPTY, "\n": OUT}  # a line's end is its OUT cell
+_MEANINGS = {"#Xx": BLACK, "oO": WHITE, ".+,": EMPTY, "\n": OUT}  # A line's end is its OUT cell.
 _VALUES = {ord(symbol): value for symbols, value in _MEANINGS.items() for symbol in symbols}
 _TO_CELLS = bytes(_VALUES.get(byte, _UNKNOWN) for byte in range(256))
 _TO_SYMBOLS = bytes.maketrans(bytes([BLACK, WHITE, EMPTY, OUT]), b"#o.\n")
-_TO_LAYOUT = bytes.maketrans(b"#XxoO.+", b"p" * 7)  # every point but the comma
+_TO_LAYOUT = bytes.maketrans(b"#XxoO.+", b"p" * 7)  # Every point but the comma becomes p.
 _BLANKS = b" \t\r\x1a"
-_WIDE_BLANK = re.compile("[\xa0\u2000-\u200b\u202f\u3000\ufeff]")  # as pasted from web pages
+_WIDE_BLANK = re.compile("[\xa0\u2000-\u200b\u202f\u3000\ufeff]")  # Web pages have these.
 _END = bytes([OUT])
 
 
@@ -28,7 +28,7 @@ def read_rows(rows: Iterable[str]) -> Grid:
 
 
 def split_head(blocks: Iterator[str]) -> tuple[str, Iterator[str] | None]:
-    """The head, which does not depend on how the text arrives, and the rest if there is any."""
+    """Return the head, which does not depend on how the text arrives, and any rest."""
     head = ""
     for block in blocks:
         head += block
@@ -94,12 +94,12 @@ def _ascii(text: str) -> bytes:
 
 
 def _refuse_spreadsheet(head: str, is_whole: bool) -> None:
-    """Its commas would be read as empty points, and its empty cells between tabs as nothing."""
+    """Refuse a spreadsheet, whose commas would be read as points, and whose empty cells lost."""
     if "," not in head and "\t" not in head:
         return
     rows = list(filter(None, _ascii(head).translate(_TO_LAYOUT, b" \r\x1a").split(b"\n")))
     if not is_whole:
-        rows = rows[:-1] or rows  # the last may be cut
+        rows = rows[:-1] or rows  # The last row may be cut.
     elif len(rows) == 1:
         return
     line = head.count("\n", 0, len(head) - len(head.lstrip("\n \r"))) + 1
@@ -113,7 +113,7 @@ def _refuse_spreadsheet(head: str, is_whole: bool) -> None:
 
 
 def _are_cells(rows: list[bytes], separator: bytes) -> bool:
-    """Whether there are points, each alone in its cell, and as many cells in every row."""
+    """Say whether there are points, each alone in its cell, and as many cells in every row."""
     whole = b"\n".join(rows)
     is_sparse = b"p" in whole and b"pp" not in whole and separator in whole
     return is_sparse and len({row.count(separator) for row in rows if row}) == 1
@@ -125,7 +125,7 @@ def _rectangle(cells: bytearray, points: int, open_sides: Collection[str]) -> Gr
         return Grid.empty(0, 0)
     statuses = [status for status in (BLACK, WHITE, EMPTY) if status in cells]
     lines_above = min(map(cells.index, statuses))
-    cells[max(map(cells.rindex, statuses)) + 1 :] = _END  # in place, where `strip` would copy
+    cells[max(map(cells.rindex, statuses)) + 1 :] = _END  # `strip` would make a copy.
     del cells[:lines_above]
     width = cells.index(OUT)
     ends = cells[width :: width + 1]
@@ -147,11 +147,11 @@ def _ragged_row(cells: bytearray, width: int, lines_above: int) -> InputError:
 
 
 def _unknown_character(block: str, lines: int, columns: int, is_large: bool) -> InputError:
-    """`lines` and `columns` are those before the block."""
+    """Return the error for a block's first unknown character. `lines` and `columns` precede it."""
     at = len(block) - len(block.lstrip("".join(_MEANINGS) + _BLANKS.decode()))
     line_start = block.rfind("\n", 0, at) + 1
     cause = f"'{printable(block[at])}' is not a point: Black is # or X, White is o or O, empty is ."
-    if is_large and block[at] in "$|-=()*`0123456789":
+    if is_large and block[at] in "$|-=()[]<>*`0123456789":
         cause += f" (the limit for a drawing with labels or marks is {HEAD_SIZE:,} characters)"
     return InputError(
         cause,

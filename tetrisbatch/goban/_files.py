@@ -1,4 +1,4 @@
-"""Open a saved board, and hand it to the reader for its form."""
+"""Opens a saved board, and hands it to the reader for its form."""
 
 import os
 import re
@@ -14,7 +14,7 @@ from tetrisbatch.goban._drawing import read_drawing, split_head
 from tetrisbatch.goban._replay import replay
 from tetrisbatch.goban._sgf import GAME_START, MAX_CHARACTERS, Game, read_games
 
-_OPENS_AS_SGF = re.compile(r"\s*\((?![#XxoO.]\))")  # (X) is a marked stone
+_OPENS_AS_SGF = re.compile(r"\s*\((?![#XxoO.]\))")  # But (X) is a marked stone.
 _PICK = "pick a game with --game N, or game=N in Python"
 
 
@@ -39,14 +39,15 @@ def read_location(
             return _read(blocks, move, game)
     except InputError as error:
         name = location if is_path else input_name(location)
-        raise InputError(error.cause, name, error.line, error.column) from None
+        raise error.at(name) from None
 
 
 def _read(blocks: Iterator[str], move: int | None, game: int | None) -> Goban:
     head, rest = split_head(blocks)
     if _OPENS_AS_SGF.match(head) or ("(" in head and GAME_START.search(head)):
         games = read_games(join_up_to(chain([head], rest or ()), MAX_CHARACTERS))
-        return replay(_only(games) if game is None else _pick(games, game), move)[0]
+        goban, _ = replay(_only(games) if game is None else _pick(games, game), move)
+        return goban
     if move is not None or game is not None:
         lacks = "games to pick from" if move is None else "moves to stop at"
         raise InputError(f"this is a drawing, not an SGF record: it has no {lacks}")
@@ -58,11 +59,14 @@ def _read(blocks: Iterator[str], move: int | None, game: int | None) -> Goban:
 
 def _only(games: Iterator[Game]) -> Game:
     first = next(games)
-    if isinstance(first, InputError) or (second := next(games, None)) is None:
+    if isinstance(first, InputError):
         return first
-    if isinstance(second, InputError):  # perhaps the rest of a game that a stray ) has ended
+    second = next(games, None)
+    if second is None:
+        return first
+    if isinstance(second, InputError):  # It may be the rest of a game that a stray ) has ended.
         return InputError(f"game 2: {second.cause}; {_PICK}", None, second.line, second.column)
-    return InputError(f"a second game starts here: {_PICK}", None, second[0].line, second[0].column)
+    return InputError(f"a second game starts here: {_PICK}", None, second.line, second.column)
 
 
 def _pick(games: Iterator[Game], wanted: int) -> Game:

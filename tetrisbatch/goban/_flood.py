@@ -12,9 +12,9 @@ import cython
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
 from cython.cimports.libc.string import memset
 
-_BLACK = cython.declare(cython.uchar, 2)  # Status values: the stones are those up to BLACK
+_BLACK = cython.declare(cython.uchar, 2)  # These are Status values. Those up to BLACK are stones.
 _EMPTY = cython.declare(cython.uchar, 3)
-_SEEN = cython.declare(cython.uchar, 8)  # a bit that no Status has
+_SEEN = cython.declare(cython.uchar, 8)  # No Status has this bit.
 _SPAN = cython.declare(cython.Py_ssize_t, 1 << 14)
 
 
@@ -61,19 +61,21 @@ def walk_shape(
 
 def lay_stone(
     cells: bytearray, stride: cython.Py_ssize_t, cell: cython.uint, colour: cython.uchar
-) -> tuple[list[Sequence[int]], Sequence[int]]:
-    """Remove and return the shapes that the stone takes; also its own, left in place, if taken."""
+) -> tuple[list[Sequence[int]], bool]:
+    """Remove and return the shapes that the stone takes, and say whether its own is then taken."""
     board: cython.p_uchar = cells
     board[cell] = colour
     captures = []
     near: cython.Py_ssize_t
     for near in cell - stride, cell - 1, cell + 1, cell + stride:
-        is_enemy: cython.bint = board[near] <= _BLACK and board[near] != colour
-        if is_enemy and (stones := walk_shape(cells, stride, near, True)):
+        if board[near] > _BLACK or board[near] == colour:
+            continue
+        stones = walk_shape(cells, stride, near, True)
+        if stones:
             captures.append(stones)
             for stone in stones:
                 board[stone] = _EMPTY
-    return captures, walk_shape(cells, stride, cell, True)
+    return captures, bool(walk_shape(cells, stride, cell, True))
 
 
 def fill_rectangle(
@@ -103,7 +105,7 @@ def mark_taken(cells: bytearray, stride: cython.Py_ssize_t) -> bytearray:
     marks: cython.p_uchar = result
     cell: cython.Py_ssize_t
     colour: cython.uchar
-    for cell in range(stride, size - stride):  # has no branch, so that compilers vectorise it
+    for cell in range(stride, size - stride):  # With no branch, compilers vectorise this loop.
         colour = board[cell]
         marks[cell] = colour * ((colour <= _BLACK) & ~_touches(board, stride, cell, _EMPTY))
 
@@ -125,7 +127,7 @@ def marked_points(marks: bytearray, stride: cython.Py_ssize_t) -> Iterator[tuple
 def _marked_spans(
     marks: bytearray, stride: cython.Py_ssize_t
 ) -> Iterator[Iterator[tuple[int, int]]]:
-    """Yield the marked points of each row, or of each part of a very long row.
+    """Yield the marked points of each row, or of each span of a very long row.
 
     Making objects would take longer than the search. So rows share their x objects, and the
     pairs come from `product`, which fills its last tuple again unless the caller has kept it.
@@ -169,7 +171,7 @@ def marked_lines(
 def _neighbour(
     cell: cython.Py_ssize_t, stride: cython.Py_ssize_t, side: cython.int
 ) -> cython.Py_ssize_t:
-    """The cell above, below, left or right, for sides 0 to 3. A tuple would be a Python object."""
+    """Return the cell above, below, left or right, for sides 0 to 3. A tuple would be slow."""
     step: cython.Py_ssize_t = stride if side < 2 else 1
     return cell + step if side & 1 else cell - step
 

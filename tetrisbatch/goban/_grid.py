@@ -6,6 +6,7 @@ from operator import index
 from tetrisbatch.goban._points import Point, Status
 
 WHITE, BLACK, EMPTY, OUT = (status.value for status in Status)
+OPPONENT = {BLACK: WHITE, WHITE: BLACK}
 
 
 class Grid:
@@ -42,8 +43,8 @@ class Grid:
         return 0 <= x < self.width and 0 <= y < self.height
 
     def cell(self, x: int, y: int) -> int:
-        """Where a point is kept. All that are OUT share a corner of the frame."""
-        x, y = index(x), index(y)  # refuses floats; widens numpy's integers, which would wrap
+        """Return where a point is kept. All that are OUT share a corner of the frame."""
+        x, y = index(x), index(y)  # This refuses floats, and widens numpy's small integers.
         if 0 <= x < self.width and 0 <= y < self.height:
             return (y + 1) * self.stride + x
         return self._beyond.get((x, y), self.width)

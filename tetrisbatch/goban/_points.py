@@ -3,9 +3,9 @@
 import enum
 import re
 
-Point = tuple[int, int]  # x is the column and y the row, from the top left
+Point = tuple[int, int]  # x is the column and y the row, from the top left.
 
-COLUMN_LETTERS = "ABCDEFGHJKLMNOPQRSTUVWXYZ"  # Go boards have no column I
+COLUMN_LETTERS = "ABCDEFGHJKLMNOPQRSTUVWXYZ"  # Go boards have no column I.
 _NAME = re.compile(f"([{COLUMN_LETTERS}])([0-9]{{1,9}})", re.ASCII | re.IGNORECASE)
 
 

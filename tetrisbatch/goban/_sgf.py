@@ -6,7 +6,6 @@ No tree is built, so neither variations nor comments cost memory, and every node
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import cython
 
@@ -20,28 +19,86 @@ from tetrisbatch.goban._charsets import (
 
 MAX_CHARACTERS = 10_000_000
 MAX_GAMES = 100_000
-MAX_DEPTH = 100_000  # some programs open a variation at every move
-MAX_VALUES = 100_000  # on one main line
+MAX_DEPTH = 100_000  # Some programs open a variation at every move.
+MAX_VALUES = 100_000  # This limit holds for each main line.
 
 # The empty name is what is left of one with no capital letter.
 _KEPT = frozenset(["B", "W", "AB", "AW", "AE", "PL", "HA", "SZ", "GM", ""])
-# Some publishers leave out the first ";". To tell that from prose, its ( must follow no word.
+
+# A game starts with "(;" or, as some publishers leave out the ";", with the likes of "(GM[".
+# To tell that from prose, its ( must follow no word.
 GAME_START = re.compile(r"\((?:\s*;|(?<![^\s)]\()(?<![^\s)] \()\s*[A-Z][A-Za-z]*+\s*\[)")
+# A game differs from a variation by a property that only a first node has, as in "(;C[x]SZ[".
+_SURE_GAME_START = re.compile(
+    r"\(\s*+;?\s*+(?:[A-Za-z]{1,20}+\s*+(?:\[[^\[\]]*+\]\s*+)++){0,20}?"
+    r"(?:GM|FF|SZ|CA|AP|PB|PW|GaMe|SiZe)\s*+\["
+)
+# Prose before the first game must hold no move, such as ";B[".
 _SGF_BEFORE = re.compile(r";\s*[BW]\[")
-_SGF_AFTER = re.compile(r"\A[;()]|\b[BW]\[")
+# Prose after a game must not start with ";", "(" or ")", nor hold a stone, such as "B[" or "AW[".
+_SGF_AFTER = re.compile(r"\A[;()]|\b(?:A?[BW]|AE)\[")
+# What is taken for text must hold nothing like "(;", ";C[", "W[" or "AddBlack[".
+_SGF_IN_TEXT = re.compile(
+    r"\(\s*+;|[;(]\s*+[A-Za-z]++\[|(?:Black|White|Empty|SiZe)\["
+    r"|(?<![A-Za-z])(?i:A?[BW]|AE|SZ|PL|HA|GM)\s*+\["
+)
 
 
-class Node(NamedTuple):
-    line: int
-    column: int
-    values: dict[str, list[str]]  # by property, less the blanks that wrapped lines leave in them
+@cython.final
+@cython.cclass
+class Node:
+    """A node's place, and its values by property, less the blanks that wrapped lines leave."""
+
+    line = cython.declare(cython.Py_ssize_t, visibility="readonly")
+    column = cython.declare(cython.Py_ssize_t, visibility="readonly")
+    values = cython.declare(dict, visibility="readonly")
+
+    def __init__(self, line: int, column: int) -> None:
+        self.line, self.column, self.values = line, column, {}
 
 
-Game = list[Node] | InputError  # the first variation at every branch, or the game's first fault
+@cython.final
+@cython.no_gc  # A long game has so many that the garbage collector would take most of the time.
+@cython.cclass
+class _Value:
+    """One value of a property, with the place of its node."""
+
+    name: str
+    text: str
+    line: cython.Py_ssize_t
+    column: cython.Py_ssize_t
+
+    def __init__(self, name: str, text: str, line: int, column: int) -> None:
+        self.name, self.text, self.line, self.column = name, text, line, column
+
+
+class MainLine:
+    """The first variation at every branch. `line` and `column` are those of its first node."""
+
+    def __init__(self, line: int, column: int) -> None:
+        self.line, self.column = line, column
+        self.values: list[_Value] = []
+
+    def nodes(self) -> Iterator[Node]:
+        """Yield the first node, and each later one that has a value."""
+        node: Node = Node(self.line, self.column)
+        value: _Value
+        for value in self.values:
+            if value.line != node.line or value.column != node.column:
+                yield node
+                node = Node(value.line, value.column)
+            node.values.setdefault(value.name, []).append(value.text)
+        yield node
+
+
+Game = MainLine | InputError  # A broken game is known by its first error.
 
 
 def read_games(text: str) -> Iterator[Game]:
-    """Raises InputError for a file with no game, or past a limit. Prose may surround the games."""
+    """Yield the games, which prose may surround.
+
+    Raises InputError for a file with no game, or past a limit.
+    """
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"the record is too long: the limit is {MAX_CHARACTERS:,} characters")
     text = in_own_charset(text)
@@ -51,14 +108,16 @@ def read_games(text: str) -> Iterator[Game]:
         if not text.lstrip().startswith("("):
             raise InputError("there is no SGF record here: one starts with (;")
         raise scanner.error("broken SGF record: it must start with (;", text.index("("))
-    if stray := _SGF_BEFORE.search(text, 0, start.start()):
+    stray = _SGF_BEFORE.search(text, 0, start.start())
+    if stray:
         raise scanner.error("this move stands before the ( that starts the game", stray.start())
     for _ in range(MAX_GAMES):
         game, end = scanner.read_game(start.start())
-        start = GAME_START.search(text, end)
+        start = _SURE_GAME_START.match(text, end) or GAME_START.search(text, end)
         stop = start.start() if start else len(text)
         prose = text[end:stop].lstrip()
-        if not isinstance(game, InputError) and (stray := _SGF_AFTER.search(prose)):
+        stray = _SGF_AFTER.search(prose)
+        if stray and not isinstance(game, InputError):
             cause = "the game has ended, but more SGF follows: check its ( and )"
             game = scanner.error(cause, stop - len(prose) + stray.start())
         yield game
@@ -68,21 +127,26 @@ def read_games(text: str) -> Iterator[Game]:
     raise scanner.error(cause, start.start())
 
 
+@cython.final
 @cython.cclass
 class _Scanner:
-    """Reads on after a fault, to find where the next game starts."""
+    """A reader of games that goes on after an error, to find where the next game starts."""
 
     text: str
     is_undecoded: cython.bint
     at: cython.Py_ssize_t
-    counted: cython.Py_ssize_t  # the offset of `line` and `column`, which never goes back
+    broken_until: cython.Py_ssize_t  # A broken game was read up to here, perhaps over others.
+    counted: cython.Py_ssize_t  # `line` and `column` are those of this offset.
     line: cython.Py_ssize_t
     column: cython.Py_ssize_t
-    # Of the game being read:
-    nodes: list[Node]
-    node_at: cython.Py_ssize_t  # of a node that has had no value to keep so far, or -1
-    kept: cython.Py_ssize_t
-    fault: InputError | None
+
+    # The rest describe the game that is being read.
+    end: cython.Py_ssize_t  # It cannot reach past this offset.
+    main_line: MainLine
+    node_at: cython.Py_ssize_t  # The current node starts here.
+    open_brackets: cython.Py_ssize_t  # So many [ inside values have had no ] of their own.
+    has_kept_in_brackets: cython.bint
+    first_error: InputError | None
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -94,29 +158,35 @@ class _Scanner:
         return InputError(cause, None, self.line, self.column)
 
     def read_game(self, start: cython.Py_ssize_t) -> tuple[Game, int]:
-        """The Game whose ( is at `start`, and the offset after its )."""
-        self.nodes, self.kept, self.fault = [], 0, None
-        self.at = start + 1
-        if self._peek() == ";":
-            self.at += 1
-        self.node_at = self.at - 1
-        self._add_node()
+        """Return the game whose ( is at `start`, and the offset at which it ends."""
+        place = self.counted, self.line, self.column
+        self._read_tree(start)
+        if self.first_error and self.at > self.broken_until:
+            # If it lacks a ), it has taken later games for variations. This time they end it.
+            self.broken_until = self.at
+            self.counted, self.line, self.column = place
+            self._read_tree(start)
+        return self.first_error or self.main_line, self.at
+
+    @cython.cfunc
+    def _read_tree(self, start: cython.Py_ssize_t) -> cython.void:
+        self._start_game(start)
         depth: cython.Py_ssize_t = 1
-        on_main_line: cython.bint = True  # first variations come first, so it ends at the first )
+        on_main_line: cython.bint = True  # First variations come first, so the first ) ends it.
         after_variation: cython.bint = False
         while depth:
+            last_read: cython.Py_ssize_t = self.at
+            symbol: cython.Py_UCS4 = self._skip_blanks()
             start = self.at
-            symbol: cython.Py_UCS4 = self._peek()
-            if self.at == len(self.text):
-                self._broken("it ends before its closing )", start)
+            if start == self.end or (symbol == "(" and self._is_swallowed_game(start)):
+                self._broken("it ends before its closing )", last_read)
                 break
             if after_variation and symbol not in "()":
-                self._broken("only ( or ) may follow a variation", self.at)
+                self._broken("only ( or ) may follow a variation", start)
             after_variation = symbol == ")"
             if _is_letter(symbol):
                 self._read_property(on_main_line)
                 continue
-            start = self.at
             self.at += 1
             if symbol == ";":
                 self.node_at = start
@@ -125,86 +195,172 @@ class _Scanner:
                 on_main_line = False
             elif symbol == "(":
                 depth += 1
-                if depth > MAX_DEPTH:
-                    cause = f"the variations nest too deep: the limit is {MAX_DEPTH:,}"
-                    raise self.error(cause, start)
-                if self._peek() != ";":
-                    self._broken("a variation must start with (;", start)
+                self._start_variation(start, depth)
             elif symbol == "[":
                 self._broken("this value has no property", start)
                 self._pass_value(start)
-            elif self.fault is None:
-                self._broken(f"unexpected '{printable(symbol)}'", start)
-        return self.fault or self.nodes, self.at
+            elif self.first_error is None:
+                hint = ": inside a value, write \\]" if symbol == "]" else ""
+                self._broken(f"unexpected '{printable(symbol)}'{hint}", start)
+
+    @cython.cfunc
+    def _start_game(self, start: cython.Py_ssize_t) -> cython.void:
+        self.end = len(self.text)
+        self.first_error = None
+        self.open_brackets, self.has_kept_in_brackets = 0, False
+        self.at = start + 1
+        symbol: cython.Py_UCS4 = self._skip_blanks()
+        if symbol == ";":
+            self.at += 1
+        self.node_at = self.at - 1
+        self._count_to(self.node_at)
+        self.main_line = MainLine(self.line, self.column)
+
+    @cython.cfunc
+    def _start_variation(self, start: cython.Py_ssize_t, depth: cython.Py_ssize_t) -> cython.void:
+        if depth > MAX_DEPTH:
+            raise self.error(f"the variations nest too deep: the limit is {MAX_DEPTH:,}", start)
+        self.node_at = start  # Some programs leave out the ; of its first node.
+        symbol: cython.Py_UCS4 = self._skip_blanks()
+        if symbol != ";" and not _is_letter(symbol):
+            self._broken("a variation must start with (;", start)
+
+    @cython.cfunc
+    def _is_swallowed_game(self, start: cython.Py_ssize_t) -> cython.bint:
+        return start < self.broken_until and _SURE_GAME_START.match(self.text, start) is not None
 
     @cython.cfunc
     def _read_property(self, on_main_line: cython.bint) -> cython.void:
         start: cython.Py_ssize_t = self.at
         name = ""
-        while self.at < len(self.text) and _is_letter(self.text[self.at]):
+        while self.at < self.end and _is_letter(self.text[self.at]):
             if on_main_line and self.text[self.at] <= "Z" and len(name) < 3:
-                name += self.text[self.at]  # old records spell AB as AddBlack
+                name += self.text[self.at]  # Old records spell AB as AddBlack.
             self.at += 1
-        if self._peek() != "[":
+        is_kept: cython.bint = on_main_line and name in _KEPT
+        symbol: cython.Py_UCS4 = self._skip_blanks()
+        if symbol != "[":
             self._broken("this property has no value", start)
-        while self._peek() == "[":
+        while symbol == "[":
             start = self.at
             self._pass_value(start)
-            if on_main_line and self.fault is None and name in _KEPT:
+            if is_kept:
                 self._keep(name, start)
+            else:
+                self._pass_rest_of_text()
+            symbol = self._skip_blanks()
 
     @cython.cfunc
     def _pass_value(self, start: cython.Py_ssize_t) -> cython.void:
+        """Go past the first ] after `start` that is not escaped."""
         self.at = start + 1
-        while self.at < len(self.text):
+        parenthesis: cython.Py_ssize_t = start  # This moves on to each ( in the value.
+        while self.at < self.end:
             symbol: cython.Py_UCS4 = self.text[self.at]
             self.at += 1
             if symbol == "]":
-                return
-            if symbol == "\\" and self.at < len(self.text):
-                if self.is_undecoded and DOUBTFUL_ESCAPE.match(self.text, self.at - 1):
-                    cause = f"this \\ could be an escape or half a character: {NAME_THE_CHARSET}"
-                    self._refuse(cause, self.at - 1)
-                self.at += 1
+                if not self._is_game_in_value(parenthesis):
+                    return
+                self.at = self.end = parenthesis
+            elif symbol == "(":
+                parenthesis = self.at - 1
+            elif symbol == "[":
+                self.open_brackets += 1
+            elif symbol == "\\" and self.at < self.end:
+                if self.text[self.at] == "]":
+                    parenthesis = start
+                    self._close_bracket()
+                self._pass_escaped_symbol()
         self._broken("this [ is never closed", start)
 
     @cython.cfunc
+    def _is_game_in_value(self, start: cython.Py_ssize_t) -> cython.bint:
+        """Say whether a file was cut inside a value, and the next game was written at `start`."""
+        if self.text[start] != "(" or self.text[start + 1] != ";":
+            return False
+        return _SURE_GAME_START.match(self.text, start) is not None
+
+    @cython.cfunc
+    def _pass_escaped_symbol(self) -> cython.void:
+        if self.is_undecoded and DOUBTFUL_ESCAPE.match(self.text, self.at - 1):
+            cause = f"this \\ could be an escape or half a character: {NAME_THE_CHARSET}"
+            self._refuse(cause, self.at - 1)
+        self.at += 1
+
+    @cython.cfunc
+    def _pass_rest_of_text(self) -> cython.void:
+        """Go on to the true end of a value whose ] are not escaped, such as PB[Ann [3d]]."""
+        while self._was_bracket_text():
+            self._close_bracket()
+            self._pass_value(self.at - 1)
+
+    @cython.cfunc
+    def _was_bracket_text(self) -> cython.bint:
+        """Say whether the ] just read is text: no SGF follows it, and no stone is in doubt."""
+        if self._does_sgf_follow() or self.has_kept_in_brackets:
+            return False
+        if self.is_undecoded and self.text[self.at - 2] > "\x7f":  # It may be half a character.
+            return False
+        close: cython.Py_ssize_t = self.text.find("]", self.at, self.end)
+        return close >= 0 and not _SGF_IN_TEXT.search(self.text, self.at, close)
+
+    @cython.cfunc
+    def _does_sgf_follow(self) -> cython.bint:
+        """Say whether a value, a property or a ) comes next, after any ; and (."""
+        at: cython.Py_ssize_t = self.at
+        while at < self.end and self.text[at] in " \t\n\r\f\v;()":
+            if self.text[at] == ")" and not self.open_brackets:  # Prose may follow a game's end.
+                return True
+            at += 1
+        name_at: cython.Py_ssize_t = at
+        has_capital: cython.bint = False
+        while at < self.end and _is_letter(self.text[at]):
+            has_capital |= self.text[at] <= "Z"
+            at += 1
+        if at > name_at and not has_capital:
+            return False
+        while at < self.end and self.text[at] in " \t\n\r\f\v":
+            at += 1
+        return at == self.end or self.text[at] == "["
+
+    @cython.cfunc
+    def _close_bracket(self) -> cython.void:
+        self.open_brackets = max(self.open_brackets - 1, 0)
+
+    @cython.cfunc
     def _keep(self, name: str, start: cython.Py_ssize_t) -> cython.void:
-        self.kept += 1
-        if self.kept > MAX_VALUES:
+        if self.first_error is not None:
+            return
+        values: list[_Value] = self.main_line.values
+        if len(values) == MAX_VALUES:
             self._refuse(f"too many moves and set-up stones: the limit is {MAX_VALUES:,}", start)
             return
-        if self.node_at >= 0:
-            self._add_node()
-        value = "".join(self.text[start + 1 : self.at - 1].split())
-        self.nodes[-1].values.setdefault(name, []).append(value)
-
-    @cython.cfunc
-    def _add_node(self) -> cython.void:
+        if self.open_brackets:  # Were a later ] taken for text, this value might be text too.
+            self.has_kept_in_brackets = True
         self._count_to(self.node_at)
-        self.nodes.append(Node(self.line, self.column, {}))
-        self.node_at = -1
+        text = "".join(self.text[start + 1 : self.at - 1].split())
+        values.append(_Value(name, text, self.line, self.column))
 
     @cython.cfunc
-    def _peek(self) -> cython.Py_UCS4:
-        """Pass over blanks, and return the symbol after them, or NUL at the end."""
-        while self.at < len(self.text):
+    def _skip_blanks(self) -> cython.Py_UCS4:
+        """Pass over blanks, and return the symbol after them, or a blank if there is none."""
+        while self.at < self.end:
             symbol: cython.Py_UCS4 = self.text[self.at]
             if symbol not in " \t\n\r\f\v":
                 return symbol
             self.at += 1
-        return "\0"
+        return " "
 
     @cython.cfunc
     def _broken(self, cause: str, at: cython.Py_ssize_t) -> cython.void:
-        if self.fault is None:
+        if self.first_error is None:
             hint = f" (the file is not UTF-8: {NAME_THE_CHARSET})" if self.is_undecoded else ""
             self._refuse(f"broken SGF record: {cause}{hint}", at)
 
     @cython.cfunc
     def _refuse(self, cause: str, at: cython.Py_ssize_t) -> cython.void:
-        if self.fault is None:
-            self.fault = self.error(cause, at)
+        if self.first_error is None:
+            self.first_error = self.error(cause, at)
 
     @cython.cfunc
     def _count_to(self, at: cython.Py_ssize_t) -> cython.void:
