@@ -17,7 +17,7 @@ from tetrisbatch._run.cores import usable_cores
 from tetrisbatch.fillit._reader import LONGEST_TEXT, read_forgiving
 from tetrisbatch.fillit._square import smallest_square
 
-# Backgrounds from the terminal's 256 colours, all light enough for a black letter.
+# These backgrounds, of the terminal's 256 colours, are all light enough for a black letter.
 _COLOURS = [203, 45, 226, 135, 46, 208, 33, 218, 37, 142, 201, 159, 173]
 _COLOURS += [105, 120, 168, 230, 70, 183, 178, 67, 50, 250, 154, 138, 216]
 _PAINT = {code: f"\x1b[30;48;5;{n}m{code:c}\x1b[0m" for code, n in enumerate(_COLOURS, ord("A"))}
@@ -45,7 +45,7 @@ def command(
         for done, (file, outcome) in enumerate(zip(files, outcomes, strict=True), 1):
             if isinstance(outcome, Exception):
                 bar.clear()
-                sys.stdout.flush()  # to keep the order when both streams go to one log
+                sys.stdout.flush()  # This keeps the order when both streams go to one log.
                 complain(describe(outcome))
                 status = FAILED
             else:

@@ -10,7 +10,7 @@ from tetrisbatch._input.reading import read_stored
 from tetrisbatch.fillit._reader import read_strict
 from tetrisbatch.fillit._square import smallest_square
 
-ENOUGH_BYTES = 27 * 21  # one piece too many: whatever is this long holds an error already
+ENOUGH_BYTES = 27 * 21  # This is one piece too many, so it holds an error already.
 
 
 def main() -> NoReturn:
@@ -34,6 +34,6 @@ def _print_square(arguments: list[str]) -> int:
 
 def _refuse(error: Exception) -> int:
     print("error", flush=True)
-    if sys.stderr is not None and sys.stderr.isatty():  # some testers compare both streams
+    if sys.stderr is not None and sys.stderr.isatty():  # Some testers compare both streams.
         complain(describe(error))
     return FAILED

@@ -9,25 +9,27 @@ from cython.cimports.tetrisbatch._engine.table import Index, Move, MovePointer, 
 
 from tetrisbatch._rules.rules import Rules, legal_moves
 
-PIECE_SIZE = 1 << 20  # bytes yielded at a time
+BLOCK_SIZE = 1 << 20  # This many bytes, or moves of a tower, are yielded at a time.
 MOVES_A_LINE = {"random": (1, 100), "short": (1, 10), "played": (20, 200)}
-PAVINGS = cython.declare(cython.int, 1 << 14)  # kept and reused, as finding one is slow
+PAVINGS = cython.declare(
+    cython.int, 1 << 14
+)  # So many are kept and reused, as finding one is slow.
 
 
 def generate(kind: str, size: int, seed: int) -> Iterator[bytes]:
     """Yield about `size` bytes that end in a newline."""
-    player = _Player(seed)
+    writer = _MoveWriter(seed)
     if kind in MOVES_A_LINE:
         fewest, most = MOVES_A_LINE[kind]
         while size > 0:
-            text = player.lines(min(size, PIECE_SIZE), fewest, most, kind == "played")
+            text = writer.lines(min(size, BLOCK_SIZE), fewest, most, kind == "played")
             size -= len(text)
             yield text
         return
     moves = size // 3
-    if kind == "tower":  # the stack grows without bound
-        for done in range(0, moves, PIECE_SIZE):
-            yield player.stray_moves(min(PIECE_SIZE, moves - done))
+    if kind == "tower":  # The stack grows without bound.
+        for done in range(0, moves, BLOCK_SIZE):
+            yield writer.stray_moves(min(BLOCK_SIZE, moves - done))
     else:
         for pattern, times in _patterns(moves)[kind]:
             for done in range(0, times, 1 << 16):
@@ -51,13 +53,15 @@ def _patterns(moves: int) -> dict[str, list[tuple[bytes, int]]]:
 
 @cython.final
 @cython.cclass
-class _Player:
+class _MoveWriter:
+    """A seeded source of moves. A *paving* fills rows exactly, and a *stray* move is random."""
+
     table: MoveTable
     state: cython.ulonglong
     letters: cython.uchar[7]
-    moves: MovePointer[112]  # 16 for each piece
+    moves: MovePointer[112]  # Each piece has 16 entries, by column.
     no_move: Move
-    pavings: cython.char[1048576]  # 64 bytes each: a string of moves, empty until first needed
+    pavings: cython.char[1048576]  # Each is a string in 64 bytes, and empty until first needed.
 
     def __init__(self, seed: int) -> None:
         rules = Rules()
@@ -86,11 +90,11 @@ class _Player:
             for _ in range(fewest + self.below(most - fewest + 1)):
                 if paved and not paving[0]:
                     paving = self.any_paving()
-                if paved and self.below(200):  # the player errs once in 200 moves
-                    memcpy(cursor, paving, 3)
+                if paved:
+                    self.write_or_slip(cursor, paving)
+                    paving += 3
                 else:
                     self.write_stray(cursor)
-                paving += 3 * paved
                 cursor += 3
             (cursor - 1)[0] = ord("\n")
         return start[: cursor - start]
@@ -98,6 +102,7 @@ class _Player:
     @cython.cfunc
     @cython.exceptval(check=False)
     def below(self, limit: cython.uint) -> cython.int:
+        """Draw a number from 0 to `limit - 1`. Any change here changes every seed's games."""
         self.state = self.state * cython.cast(cython.ulonglong, 6364136223846793005)
         self.state += cython.cast(cython.ulonglong, 1442695040888963407)
         return (self.state >> 32) * limit >> 32
@@ -105,7 +110,7 @@ class _Player:
     @cython.cfunc
     @cython.exceptval(check=False)
     def move(self, piece: cython.int, column: cython.int) -> MovePointer:
-        """The table's entry, whose width is 0 if the piece would stick out."""
+        """Return the table's entry, whose width is 0 if the piece would stick out."""
         return self.moves[16 * piece + column] or cython.address(self.no_move)
 
     @cython.cfunc
@@ -117,8 +122,18 @@ class _Player:
 
     @cython.cfunc
     @cython.exceptval(check=False)
+    def write_or_slip(self, to: cython.p_char, move: cython.p_char) -> cython.void:
+        """Copy a move, but once in 200 times write a stray one."""
+        roll: cython.int = self.below(200)
+        if roll:
+            memcpy(to, move, 3)
+        else:
+            self.write_stray(to)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
     def any_paving(self) -> cython.p_char:
-        """Moves that fill 4, 6 or 8 rows exactly."""
+        """Return moves that fill 4, 6 or 8 rows exactly."""
         pick: cython.int = self.below(PAVINGS)
         paving: cython.p_char = self.pavings + 64 * pick
         if not paving[0]:
@@ -141,16 +156,20 @@ class _Player:
         piece: cython.int = self.below(7)
         step: cython.int = 1 + self.below(6)
         for _ in range(7):
-            column: cython.int = gap - (self.move(piece, 0).bottoms[0] != 0)
+            # The lowest cell of a piece such as T is in its second column.
+            column: cython.int = gap - 1 if self.move(piece, 0).bottoms[0] else gap
             move: MovePointer = self.move(piece, max(column, 0))
             fits: cython.bint = column >= 0 and move.width > 0
             memcpy(after, heights, cython.sizeof(after))
-            for x in range(move.width if fits else 0):
-                after[column + x] = heights[gap] + move.tops[x]
-                fits &= heights[column + x] == heights[gap] + move.bottoms[x]
-                fits &= after[column + x] <= top
+            if fits:
+                for x in range(move.width):
+                    after[column + x] = heights[gap] + move.tops[x]
+                    fits &= heights[column + x] == heights[gap] + move.bottoms[x]
+                    fits &= after[column + x] <= top
             to[0], to[1], to[2] = self.letters[piece], ord("0") + column, ord(",")
-            if fits and self.pave(after, top, to + 3):
-                return True
+            if fits:
+                is_paved: cython.bint = self.pave(after, top, to + 3)
+                if is_paved:
+                    return True
             piece = (piece + step) % 7
         return False

@@ -15,7 +15,7 @@ __all__ = ["Square", "solve"]
 
 
 def solve(text: str) -> Square:
-    """The first packing of the smallest square that holds the pieces drawn in `text`.
+    """Return the first packing of the smallest square that holds the pieces drawn in `text`.
 
     Raises InputError, a ValueError, with the line and the cause if the text is not a puzzle.
     """

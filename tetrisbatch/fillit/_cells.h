@@ -8,7 +8,7 @@
 
 typedef uint64_t Half __attribute__((vector_size(16)));
 typedef struct { Half top, bottom; } Cells;
-typedef struct { uint16_t rows[48]; } Canvas; /* 16 rows, between two margins that stay empty */
+typedef struct { uint16_t rows[48]; } Canvas; /* Its 16 rows lie between two empty margins. */
 
 #define NO_CELLS ((Cells){{0, 0}, {0, 0}})
 #define INLINE static inline __attribute__((always_inline))

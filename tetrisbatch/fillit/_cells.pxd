@@ -8,17 +8,17 @@ cdef extern from "_cells.h" nogil:
 
     const Cells NO_CELLS
     Cells only(int cell)
-    Cells rectangle(int width, int height)  # at the top left
-    Cells lattice(int x, int y)  # the cells with these coordinates, modulo 4
+    Cells rectangle(int width, int height)  # It lies at the top left.
+    Cells lattice(int x, int y)  # Its cells have these coordinates, modulo 4.
     Cells both(Cells a, Cells b)
     Cells either(Cells a, Cells b)
     Cells without(Cells a, Cells b)
     bint any_cell(Cells cells)
     bint same(Cells a, Cells b)
     int count_cells(Cells cells)
-    int x_sum(Cells cells)  # right modulo 4
+    int x_sum(Cells cells)  # Both sums are right only modulo 4.
     int y_sum(Cells cells)
-    unsigned int columns_of(Cells cells)  # bit x is set if column x has a cell
+    unsigned int columns_of(Cells cells)  # Bit x is set if column x has a cell.
     uint64_t hash_cells(Cells cells, uint64_t seed)
 
     # None of these four may be given an empty set.
@@ -33,8 +33,8 @@ cdef extern from "_cells.h" nogil:
         pass
 
     void draw(Canvas* canvas, Cells cells)
-    bint shows(const Canvas* canvas, int cell)  # the cell may lie above the top
-    Cells pulled(const Canvas* canvas, int x, int y)  # moved left and up
-    Cells pushed(const Canvas* canvas, int x, int y)  # moved right and down
+    bint shows(const Canvas* canvas, int cell)  # The cell may lie above the top.
+    Cells pulled(const Canvas* canvas, int x, int y)  # The cells move left and up.
+    Cells pushed(const Canvas* canvas, int x, int y)  # The cells move right and down.
 
     void prefetch "__builtin_prefetch"(const void* address)

@@ -1,4 +1,4 @@
-"""Refute by counting: colour the cells, and see whether the pieces need too many of one colour.
+"""Refutes by counting: with the cells coloured, the pieces may need too many of one colour.
 
 Wherever it lies, an S covers one cell whose x and y are both odd. An 11 x 11 square has 25 such
 cells, so it cannot hold 26 of those pieces, which a search would take seconds to find.
@@ -6,7 +6,8 @@ cells, so it cannot hold 26 of those pieces, which a search would take seconds t
 
 from tetrisbatch.fillit._reader import Shape
 
-PERIODS = ((2, 2), (2, 1), (1, 2), (4, 1), (1, 4))  # a cell's colour is its (x, y) modulo these
+# A cell's colour is its (x, y) modulo one of these.
+PERIODS = ((2, 2), (2, 1), (1, 2), (4, 1), (1, 4))
 
 
 def colour_runs_out(free: list[tuple[int, int]], counts: dict[Shape, int]) -> bool:
@@ -19,7 +20,7 @@ def colour_runs_out(free: list[tuple[int, int]], counts: dict[Shape, int]) -> bo
 
 
 def _rarest(cells: Shape | list[tuple[int, int]], across: int, down: int) -> int:
-    """How many of the cells have the colour that fewest of them have."""
+    """Return how many of the cells have the colour that fewest of them have."""
     colours = [0] * (across * down)
     for x, y in cells:
         colours[x % across * down + y % down] += 1

@@ -1,4 +1,4 @@
-"""Split the gaps: every packing has the same number, so two halves cannot both have many.
+"""Splits the gaps: every packing has the same number, so two halves cannot both have many.
 
 Each gap that a search may leave makes it several times longer. So each half of the square is asked
 for a packing with no gap in that half, then with one, and so on. Any packing answers the question.
@@ -8,10 +8,11 @@ There is none once two opposite halves need more gaps than the square has to spa
 from tetrisbatch.fillit._colouring import colour_runs_out
 from tetrisbatch.fillit._search import Search
 
-TOP, BOTTOM, LEFT, RIGHT = WALLS = range(4)  # as in _stock.pxd; `wall ^ 1` is the opposite one
-GLANCE_STEPS = 500  # enough for most questions
+# The walls are numbered as in _stock.pxd, so that `wall ^ 1` is the opposite one.
+TOP, BOTTOM, LEFT, RIGHT = WALLS = range(4)
+GLANCE_STEPS = 500  # These are enough for most questions.
 FIRST_STEPS = 100
-GROWTH = 1e5  # roughly how many times a search grows, from the first gap to the last
+GROWTH = 1e5  # A search grows roughly so many times, from the first gap to the last.
 
 
 def glance(search: Search) -> bool | None:
@@ -20,7 +21,9 @@ def glance(search: Search) -> bool | None:
 
 
 def rest_fits(search: Search) -> bool:
-    if (answer := glance(search)) is not None:
+    """Say whether the remaining pieces fit. If so, `search.packing` shows how."""
+    answer = glance(search)
+    if answer is not None:
         return answer
     free, counts = search.free_cells(), search.remaining()
     if colour_runs_out(free, counts):
@@ -28,11 +31,11 @@ def rest_fits(search: Search) -> bool:
     spare = len(free) - 4 * sum(counts.values())
     column, row = map(_middle, zip(*free, strict=True))
     cuts = (row, row, column, column)
-    least = [0] * len(WALLS)  # the gaps that each half is known to need
+    least = [0] * len(WALLS)  # Each half is known to need so many gaps.
     spent = [0] * len(WALLS)
 
     def price(wall: int) -> float:
-        """Halves differ a hundredfold: favour a cheap one, and a pair that is near its proof."""
+        """Favour a cheap half, as they differ a hundredfold, and a pair that is near its proof."""
         return float(spent[wall] / GROWTH ** ((least[wall] + least[wall ^ 1]) / (spare + 1)))
 
     while True:
@@ -50,5 +53,5 @@ def rest_fits(search: Search) -> bool:
 
 
 def _middle(lines: tuple[int, ...]) -> int:
-    """The row or column before which most nearly half of the cells lie, given each cell's."""
+    """Return the row or column that most nearly halves the cells, given each cell's."""
     return round(sum(lines) / len(lines) + 0.5)

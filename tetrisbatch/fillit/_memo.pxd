@@ -12,12 +12,12 @@ cdef extern from *:
     #define prefer_huge_pages(at, size)
     #endif
     """
-    void prefer_huge_pages(void* start, size_t size)  # only a hint, and only on Linux
+    void prefer_huge_pages(void* start, size_t size)  # This is only a hint, and only on Linux.
 
 ctypedef struct Entry:
     Cells free
-    uint64_t code  # of the stock; 0 in an unused entry
-    int half, allowance  # there is no packing with at most so many gaps in that half
+    uint64_t code  # This is the stock's code, which is 0 in an unused entry.
+    int half, allowance  # There is no packing with at most so many gaps in that half.
 
 ctypedef Entry* EntryPointer
 
@@ -28,4 +28,4 @@ cdef class Memo:
     cdef size_t size, stored
 
     cdef EntryPointer slot(self, Cells free, uint64_t code) noexcept
-    cdef void record(self, Cells free, uint64_t code, int half, int allowance) noexcept
+    cdef void add(self, Cells free, uint64_t code, int half, int allowance) noexcept

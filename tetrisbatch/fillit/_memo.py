@@ -29,10 +29,10 @@ class Memo:
         release(self.entries)
 
     def slot(self, free: Cells, code: uint64_t) -> EntryPointer:
-        """Where this state would be. It may hold another, and is valid until the next `record`."""
+        """Return this state's entry, which may hold another, and is valid until the next `add`."""
         return self.entries + (hash_cells(free, code) & (self.size - 1))
 
-    def record(
+    def add(
         self, free: Cells, code: uint64_t, half: cython.int, allowance: cython.int
     ) -> cython.void:
         self.stored += 1
@@ -48,11 +48,11 @@ def _grow(memo: Memo) -> cython.void:
     old: EntryPointer = memo.entries
     old_size: cython.size_t = memo.size
     new: EntryPointer = cython.cast(EntryPointer, calloc(4 * old_size, cython.sizeof(Entry)))
-    if not new:  # the search is slower with a small memo, but as right
+    if not new:  # The search is slower with a small memo, but as right.
         memo.stored = 0
         return
     memo.entries, memo.size = new, 4 * old_size
-    if memo.size >= HUGE_SIZE:  # or finding an entry's page costs more than reading it
+    if memo.size >= HUGE_SIZE:  # Finding an entry's page would cost more than reading it.
         prefer_huge_pages(new, memo.size * cython.sizeof(Entry))
     n: cython.size_t
     for n in range(old_size):

@@ -1,4 +1,4 @@
-"""Write puzzles in the strict format, for `generate`, `check` and the tests."""
+"""Writes puzzles as the strict reader wants them, for `generate`, `check` and the tests."""
 
 import random
 from collections.abc import Iterable, Sequence
@@ -19,11 +19,11 @@ def random_puzzle(pieces: int, chance: random.Random) -> str:
 
 
 def framed(shape: Sequence[Cell], chance: random.Random | None = None) -> str:
-    """The shape at the top left of its frame, or by chance anywhere in it."""
+    """Draw the shape at the top left of its frame, or by chance anywhere in it."""
     left, top = (
         chance.randrange(FRAME - max(axis)) if chance else 0 for axis in zip(*shape, strict=True)
     )
     return "".join(
-        "".join(".#"[(x - left, y - top) in shape] for x in range(FRAME)) + "\n"
+        "".join("#" if (x - left, y - top) in shape else "." for x in range(FRAME)) + "\n"
         for y in range(FRAME)
     )

@@ -1,27 +1,27 @@
-"""Turn a puzzle's text into shapes, either strictly or forgiving what editors do."""
+"""Turns a puzzle's text into shapes, either strictly or forgiving what editors do."""
 
 from tetrisbatch._errors import InputError, printable
 
-Shape = tuple[tuple[int, int], ...]  # four (x, y) in reading order, touching both axes
-Line = tuple[int, str]  # with its number
+Shape = tuple[tuple[int, int], ...]  # Its four (x, y) are in reading order, and touch both axes.
+Line = tuple[int, str]  # A line is its number and its text.
 
 MOST_PIECES = 26
 FRAME = 4
-LONGEST_TEXT = 1 << 16  # a hundred times the longest strict file, so that reading can stop there
+LONGEST_TEXT = 1 << 16  # Reading can stop here, at a hundred times the longest strict file.
 
 
 def read_strict(text: str) -> list[Shape]:
-    """Accept only the 42 school's format: every byte where it belongs."""
-    *lines, unfinished = text.split("\n")
+    """Accept only the 42 school's layout, with every byte where it belongs."""
+    lines = text.removesuffix("\n").split("\n") if text else []
     rows: list[Line] = []
-    for number, line in enumerate([*lines, unfinished] if unfinished else lines, 1):
+    for number, line in enumerate(lines, 1):
         if number % (FRAME + 1):
             _add_row(rows, number, line)
         elif line:
             raise InputError("an empty line must follow each piece but the last", line=number)
     shapes = _shapes(rows)
-    if unfinished:
-        raise InputError("the last line must end in a newline", line=len(lines) + 1)
+    if not text.endswith("\n"):
+        raise InputError("the last line must end in a newline", line=len(lines))
     if not lines[-1]:
         raise InputError("no empty line may follow the last piece", line=len(lines))
     return shapes
@@ -31,19 +31,16 @@ def read_forgiving(text: str) -> list[Shape]:
     """Accept any line ends, a byte-order mark, space around rows, and any empty lines."""
     if not isinstance(text, str):
         raise TypeError(f"a puzzle is a str, not {type(text).__name__}")
-    check_length(len(text))
+    if len(text) > LONGEST_TEXT:
+        raise InputError(f"too long for a puzzle, which has at most {MOST_PIECES} pieces")
     # Files that were joined end to end have a mark at the start of each.
     text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
     rows: list[Line] = []
     for number, line in enumerate(text.split("\n"), 1):
-        if row := line.strip():
+        row = line.strip()
+        if row:
             _add_row(rows, number, row, indent=line.index(row))
     return _shapes(rows)
-
-
-def check_length(length: int) -> None:
-    if length > LONGEST_TEXT:
-        raise InputError(f"too long for a puzzle, which has at most {MOST_PIECES} pieces")
 
 
 def _add_row(rows: list[Line], number: int, row: str, indent: int = 0) -> None:
@@ -67,14 +64,14 @@ def _shapes(rows: list[Line]) -> list[Shape]:
 def _shape(rows: list[Line]) -> Shape:
     cells = [(x, y) for y, (_, row) in enumerate(rows) for x, c in enumerate(row) if c == "#"]
     # Four cells are joined exactly when at least three pairs of them share a side.
-    joints = sum(((x + 1, y) in cells) + ((x, y + 1) in cells) for x, y in cells)
-    if len(rows) == FRAME and len(cells) == 4 and joints >= 3:
+    joints = [near for x, y in cells for near in ((x + 1, y), (x, y + 1)) if near in cells]
+    if len(rows) == FRAME and len(cells) == 4 and len(joints) >= 3:
         left, top = min(x for x, _ in cells), cells[0][1]
         return tuple((x - left, y - top) for x, y in cells)
 
     first = rows[0][0]
     # An empty line inside a bad piece most likely means that a row is missing before it.
-    unbroken = sum(number == first + y for y, (number, _) in enumerate(rows))
+    unbroken = sum(1 for y, (number, _) in enumerate(rows) if number == first + y)
     if len(rows) < FRAME or 1 < unbroken < FRAME:
         raise InputError(f"a piece needs {FRAME} rows, not {unbroken}", line=first)
     if len(cells) != 4:

@@ -4,18 +4,18 @@ from tetrisbatch.fillit._cells cimport Cells
 from tetrisbatch.fillit._memo cimport Memo
 from tetrisbatch.fillit._stock cimport Move, Stock
 
-cdef enum:  # what a search answers
+cdef enum:  # A search gives one of these answers.
     NO
     YES
     OUT_OF_STEPS
 
 ctypedef struct State:
     Cells free
-    Cells gaps  # the cells left empty since the attempt began
-    Move move  # what led here
-    int spare  # free cells that will stay empty
-    int allowance  # how many of them may lie in the half
-    int promise  # which of several states to try first
+    Cells gaps  # These cells were left empty since the attempt began.
+    Move move  # This move led here.
+    int spare  # So many free cells will stay empty.
+    int allowance  # So many of those may lie in the half.
+    int score  # Of several states, the one with the highest score is tried first.
 
 ctypedef State* StatePointer
 

@@ -43,7 +43,8 @@ from cython.cimports.tetrisbatch.fillit._stock import (
 
 # A move is listed at most once on the way down, since the cell that it decides is then not free.
 MOST_STATES = cython.declare(cython.size_t, 1 + 256 * (KINDS + 1))
-WORTH_RECORDING = cython.declare(cython.int, 3)  # steps; a cheaper failure only crowds the memo
+# A failure that took fewer steps than this would only crowd the memo.
+WORTH_REMEMBERING = cython.declare(cython.int, 3)
 
 
 class Search:
@@ -54,7 +55,7 @@ class Search:
         self.stock = Stock(counts, side)
         self.free = rectangle(side, side)
         self.dead_ends = Memo()
-        self.steps = 0  # the states surveyed so far
+        self.steps = 0  # Each state that is surveyed counts as a step.
         self.states = cython.cast(StatePointer, malloc(MOST_STATES * cython.sizeof(State)))
         if not self.states:
             raise MemoryError
@@ -63,7 +64,7 @@ class Search:
         release(self.states)
 
     def first_place(self, kind: cython.int, start: cython.int) -> int:
-        """The first unrefuted place from `start` on where a piece fits. There must be one."""
+        """Return the first unrefuted place from `start` on where a piece fits. One must exist."""
         places: Cells = self.stock.places(kind, self.free)
         while lowest_cell(places) < start:
             places = without(places, only(lowest_cell(places)))
@@ -114,7 +115,7 @@ class Search:
     def attempt(
         self, wall: cython.int, steps: int, cut: cython.int = 0, allowance: cython.int = 0
     ) -> bool | None:
-        """Tell whether the rest fits with at most `allowance` gaps in one half of the square.
+        """Say whether the rest fits with at most `allowance` gaps in one half of the square.
 
         The half lies between the wall and the start of row or column `cut`, and is decided first.
         After True, `packing` holds each piece's (kind, place). None means that the steps ran out.
@@ -127,11 +128,12 @@ class Search:
         self.packing = []
         start: StatePointer = self.states
         start.free, start.gaps = self.free, NO_CELLS
-        answer = self._explore(start, start + 1) if self._survey(start) else NO
+        is_hopeful: cython.bint = self._survey(start)
+        answer = self._explore(start, start + 1) if is_hopeful else NO
         return None if answer == OUT_OF_STEPS else answer == YES
 
     def _last_gap(self, free: Cells) -> Cells:
-        """Where the gap may be, if there is just one.
+        """Return where the gap may be, if there is just one.
 
         Wherever a piece lies, its four x add up to the same, modulo 4, and so do its four y.
         What the free cells have beyond the pieces' sums must be the sums of the gaps.
@@ -139,7 +141,7 @@ class Search:
         return lattice(x_sum(free) - self.stock.x_sum, y_sum(free) - self.stock.y_sum)
 
     def _survey(self, state: StatePointer) -> cython.bint:
-        """Make gaps of the cells that no piece can cover. False if the state is hopeless."""
+        """Make gaps of the cells that no piece can cover, and say whether there is still hope."""
         self.steps += 1
         free: Cells = self.stock.coverable(state.free)
         state.gaps = either(state.gaps, without(state.free, free))
@@ -148,7 +150,7 @@ class Search:
         state.allowance = self.allowance - count_cells(both(state.gaps, self.half))
         if state.spare < 0 or state.allowance < 0:
             return False
-        if not any_cell(both(free, self.half)):  # the half is decided, and limits nothing more
+        if not any_cell(both(free, self.half)):  # The half is decided, and limits nothing more.
             state.allowance = state.spare
         prefetch(self.dead_ends.slot(free, self.stock.code))
         if state.spare > 1:
@@ -157,13 +159,13 @@ class Search:
         return any_cell(both(self._last_gap(free), free if state.spare else only(0)))
 
     def _branch(self, state: StatePointer, children: StatePointer) -> cython.int:
-        """List the hopeful states that deciding one cell leads to, best first; count them."""
+        """List the hopeful states that deciding one cell leads to, best first, and count them."""
         stock: Stock = self.stock
         cells: Cells = state.free
         gaps: Cells = state.gaps
         if any_cell(both(cells, self.half)):
             cells = both(cells, self.half)
-            gaps = both(gaps, self.half)  # a move onto other gaps could overdraw the allowance
+            gaps = both(gaps, self.half)  # A move onto other gaps could overdraw the allowance.
         may_be_gap: Cells = state.free if state.spare else NO_CELLS
         if state.spare == 1:
             may_be_gap = self._last_gap(state.free)
@@ -180,18 +182,21 @@ class Search:
             child.move = moves[n]
             child.free = without(state.free, stock.cells_of(child.move))
             stock.add(child.move.kind, -1)
-            if self._survey(cython.address(child)):
+            is_hopeful: cython.bint = self._survey(cython.address(child))
+            if is_hopeful:
                 # Waste least, and then keep the stock varied: a varied stock fits more easily.
-                child.promise = 32 * child.spare + stock.kinds[child.move.kind].count
+                child.score = 32 * child.spare + stock.kinds[child.move.kind].count
                 _insert(children, count, cython.address(child))
                 count += 1
             stock.add(child.move.kind, 1)
-        if any_cell(both(may_be_gap, only(cell))):  # last, as `list_moves` requires
+        if any_cell(both(may_be_gap, only(cell))):  # The gap comes last, as `list_moves` requires.
             children[count] = state[0]
             children[count].move = Move(GAP, cell)
             children[count].free = without(state.free, only(cell))
             children[count].gaps = either(state.gaps, only(cell))
-            count += self._survey(children + count)
+            is_hopeful = self._survey(children + count)
+            if is_hopeful:
+                count += 1
         return count
 
     def _has_failed(self, state: StatePointer) -> cython.bint:
@@ -211,7 +216,7 @@ class Search:
             return OUT_OF_STEPS
         if self._has_failed(state):
             return NO
-        PyErr_CheckSignals()  # for Ctrl-C
+        PyErr_CheckSignals()  # This lets Ctrl-C end a search.
         began: cython.longlong = self.steps
 
         count: cython.int = self._branch(state, children)
@@ -228,8 +233,8 @@ class Search:
                     self.packing.append((kind, move.place))
             if answer != NO:
                 return answer
-        if self.steps - began >= WORTH_RECORDING:
-            self.dead_ends.record(state.free, stock.code, self.half_code, state.allowance)
+        if self.steps - began >= WORTH_REMEMBERING:
+            self.dead_ends.add(state.free, stock.code, self.half_code, state.allowance)
         return NO
 
 
@@ -237,7 +242,7 @@ class Search:
 @cython.inline
 @cython.exceptval(check=False)
 def _insert(states: StatePointer, count: cython.int, new: StatePointer) -> cython.void:
-    while count and states[count - 1].promise < new.promise:
+    while count and states[count - 1].score < new.score:
         states[count] = states[count - 1]
         count -= 1
     states[count] = new[0]

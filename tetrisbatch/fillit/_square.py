@@ -4,12 +4,13 @@ from tetrisbatch.fillit._halves import glance, rest_fits
 from tetrisbatch.fillit._reader import Shape
 from tetrisbatch.fillit._search import Search
 
-Packing = list[tuple[int, int]]  # each piece's kind and place
+Packing = list[tuple[int, int]]  # A packing lists each piece's kind and place.
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-# Any two pieces that are both wide or both tall share a 4 x 4 block, so 14 blocks hold any puzzle.
+# Any two pieces that are both wide or both tall share a 4 x 4 tile, so 14 tiles hold any puzzle.
 LARGEST_SIDE = 16
-MERGE_AFTER = 20_000  # steps on one piece's places; until then, single questions are quicker
+# Until one piece's places have taken so many steps, a question for each is the quicker way.
+MERGE_AFTER = 20_000
 
 
 class Square:
@@ -28,7 +29,7 @@ class Square:
 
     @property
     def positions(self) -> dict[str, tuple[int, int]]:
-        """For each letter, the (x, y) of its piece's left-most column and top row, from 0."""
+        """Map each letter to the (x, y) of its piece's left-most column and top row, from 0."""
         return dict(zip(LETTERS, self._places, strict=False))
 
     def __str__(self) -> str:
@@ -52,7 +53,10 @@ def smallest_square(shapes: list[Shape]) -> Square:
     counts = {shape: shapes.count(shape) for shape in shapes}
     kinds = [list(counts).index(shape) for shape in shapes]
     for side in range(2, LARGEST_SIDE + 1):
-        if side * side >= 4 * len(shapes) and rest_fits(search := Search(counts, side)):
+        if side * side < 4 * len(shapes):
+            continue
+        search = Search(counts, side)
+        if rest_fits(search):
             return Square(side, shapes, _first_packing(search, kinds))
     raise AssertionError("the largest square holds any puzzle")
 
@@ -69,11 +73,14 @@ def _first_packing(search: Search, kinds: list[int]) -> list[tuple[int, int]]:
 
 
 def _first_place(search: Search, kind: int, witness: Packing) -> tuple[int, Packing]:
-    """`witness` is the last packing found: a place that it uses needs no search."""
+    """Return the next piece's first place, and a packing that uses it.
+
+    `witness` is the last packing found, so a place that it uses needs no search.
+    """
     merge_from = search.steps + MERGE_AFTER
     doubtful = []
-    place = -1
-    while (kind, place := search.first_place(kind, place + 1)) not in witness:
+    place = search.first_place(kind, 0)
+    while (kind, place) not in witness:
         search.put(kind, place)
         fits = rest_fits(search) if search.steps < merge_from else glance(search)
         search.take_back(kind, place)
@@ -84,8 +91,12 @@ def _first_place(search: Search, kind: int, witness: Packing) -> tuple[int, Pack
             doubtful.append(place)
         else:
             search.refute(kind, place)
-    # One question for all the doubtful places: yes is an earlier place, and no refutes them all.
-    while doubtful and _fits_on_any(search, kind, doubtful):
+        place = search.first_place(kind, place + 1)
+    # One question covers all the doubtful places: yes is an earlier place, and no refutes them all.
+    while doubtful:
+        fits = _fits_on_any(search, kind, doubtful)
+        if not fits:
+            break
         witness = search.packing
         place = next(at for at in doubtful if (kind, at) in witness)
         doubtful = doubtful[: doubtful.index(place)]

@@ -4,18 +4,18 @@ from libc.stdint cimport uint64_t
 from tetrisbatch.fillit._cells cimport Canvas, Cells
 
 cdef enum:
-    SCOUT = 19  # a kind beyond the 19 shapes: see `Search.send_scout`
+    SCOUT = 19  # This kind comes after the 19 shapes: see `Search.send_scout`.
     KINDS = SCOUT + 1
     MOST_MOVES = 4 * KINDS + 1
-    GAP = -1  # the kind of the move that leaves a cell empty
+    GAP = -1  # A move of this kind leaves a cell empty.
 
-cdef enum:  # the walls
+cdef enum:  # These are the square's walls.
     TOP
     BOTTOM
     LEFT
     RIGHT
 
-ctypedef unsigned int Kinds  # bit k stands for kind k
+ctypedef unsigned int Kinds  # Bit k stands for kind k.
 
 ctypedef struct Move:
     int kind
@@ -25,11 +25,11 @@ ctypedef struct Kind:
     int x[4]
     int y[4]
     Canvas drawing
-    Cells allowed  # the places that are inside the square and not refuted
-    Canvas places  # scratch
+    Cells allowed  # These places are inside the square, and not refuted.
+    Canvas places  # `_draw_places` leaves here the places where the kind fits.
     int count
-    int x_sum, y_sum  # of its four cells
-    uint64_t unit  # what one piece adds to the stock's code
+    int x_sum, y_sum  # These add up the coordinates of its four cells.
+    uint64_t unit  # One piece adds this to the stock's code.
 
 ctypedef Kind* KindPointer
 ctypedef Move* MovePointer
@@ -40,7 +40,7 @@ cdef class Stock:
     cdef Kind kinds[KINDS]
     cdef Kinds remaining
     cdef int pieces, x_sum, y_sum
-    cdef int scouted  # the kind that the scout came from
+    cdef int scouted  # The scout came from this kind.
     cdef uint64_t code
     cdef Canvas scratch, column
 

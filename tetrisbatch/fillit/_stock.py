@@ -38,7 +38,7 @@ from cython.cimports.tetrisbatch.fillit._stock import (
 
 
 class Stock:
-    """`code` is the counts as one mixed-radix number: equal codes mean equal stocks."""
+    """The count of each kind. `code` holds them all, as the digits of one mixed-radix number."""
 
     def __init__(self, counts: dict[tuple[tuple[int, int], ...], int], side: cython.int) -> None:
         draw(cython.address(self.column), rectangle(1, side))
@@ -70,13 +70,14 @@ class Stock:
         return pushed(drawing, move.place & 15, move.place >> 4)
 
     def places(self, kind: cython.int, free: Cells) -> Cells:
-        """Every place at which a piece of this kind lies wholly on free cells."""
+        """Return every place at which a piece of this kind lies wholly on free cells."""
         draw(cython.address(self.scratch), free)
         return _places(self, self.kinds + kind)
 
     def coverable(self, free: Cells) -> Cells:
-        """The free cells that some remaining piece could cover; none, if a piece has no place."""
-        if not _draw_places(self, free):
+        """Return the free cells that a remaining piece could cover, or none if one has no place."""
+        all_fit: cython.bint = _draw_places(self, free)
+        if not all_fit:
             return NO_CELLS
         kinds: Kinds = self.remaining
         cells: Cells = NO_CELLS
@@ -89,10 +90,10 @@ class Stock:
         return cells
 
     def tightest(self, cells: Cells, free: Cells, may_be_gap: Cells) -> Cells:
-        """Those of `cells` with the fewest ways to be decided; all, if each has three or more."""
+        """Return those of `cells` with the fewest ways to be decided, or all if each has three."""
         _draw_places(self, free)
         kinds: Kinds = self.remaining
-        over = cython.declare(Cells[3])  # over[n]: the cells with more than n ways
+        over = cython.declare(Cells[3])  # The cells in over[n] have more than n ways.
         over[0] = may_be_gap
         over[1] = over[2] = NO_CELLS
         n: cython.int
@@ -111,7 +112,7 @@ class Stock:
         return cells
 
     def first_cell(self, cells: Cells, wall: cython.int) -> cython.int:
-        """One of these cells that is nearest to the wall."""
+        """Return one of these cells that is nearest to the wall."""
         if wall == TOP:
             return lowest_cell(cells)
         if wall == BOTTOM:
@@ -121,7 +122,7 @@ class Stock:
         return lowest_cell(both(cells, pushed(cython.address(self.column), x, 0)))
 
     def list_moves(self, cell: cython.int, gaps: Cells, moves: MovePointer) -> cython.int:
-        """After `tightest`: list the placements that cover the cell, and return their number.
+        """List the placements that cover the cell, and count them. `tightest` must come first.
 
         `gaps` are the cells left empty since the search began. A placement is omitted if the piece
         could move from it onto gaps. The packing after that move belongs to a branch in which one
@@ -129,7 +130,7 @@ class Stock:
         caller leaves a cell empty only after trying every way to cover it.
         """
         kinds: Kinds = self.remaining
-        if self.kinds[SCOUT].count:  # a twin on one of the scout's places might as well be it
+        if self.kinds[SCOUT].count:  # A twin on one of the scout's places might as well be it.
             twins: KindPointer = self.kinds + self.scouted
             places: Cells = pulled(cython.address(twins.places), 0, 0)
             draw(cython.address(twins.places), without(places, self.kinds[SCOUT].allowed))
@@ -139,7 +140,7 @@ class Stock:
             index: cython.int = lowest_bit(kinds)
             kinds &= kinds - 1
             kind: KindPointer = self.kinds + index
-            for n in range(4):  # always written and seldom kept, which saves a branch
+            for n in range(4):  # Each is written, though few are kept, which saves a branch.
                 moves[count] = Move(index, cell - 16 * kind.y[n] - kind.x[n])
                 count += shows(cython.address(kind.places), moves[count].place)
         if not any_cell(gaps):
@@ -157,7 +158,7 @@ class Stock:
 @cython.inline
 @cython.exceptval(check=False)
 def _places(stock: Stock, kind: KindPointer) -> Cells:
-    """Where the kind fits on the cells drawn on the stock's scratch canvas."""
+    """Return where the kind fits on the cells drawn on the stock's scratch canvas."""
     places: Cells = kind.allowed
     n: cython.int
     for n in range(4):
@@ -169,7 +170,7 @@ def _places(stock: Stock, kind: KindPointer) -> Cells:
 @cython.inline
 @cython.exceptval(check=False)
 def _draw_places(stock: Stock, free: Cells) -> cython.bint:
-    """Draw each remaining kind's places on its canvas, and tell whether all have one."""
+    """Draw each remaining kind's places on its canvas, and say whether all have one."""
     kinds: Kinds = stock.remaining
     draw(cython.address(stock.scratch), free)
     all_fit: cython.bint = True

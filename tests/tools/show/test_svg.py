@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.commands import ROOT, tetrisbatch
-from tests.tools.show.transcripts import blocks
+from tests.manual import blocks
 from tetrisbatch._tools.show.colours import web_colour
 from tetrisbatch._tools.show.svg import CELL
 
@@ -44,7 +44,7 @@ def test_steps_mark_each_full_row():
 
 def test_the_manual_has_todays_picture(tmp_path):
     (tmp_path / "docs").mkdir()
-    done = tetrisbatch(*shlex.split(blocks("show.md", "sh")[0])[1:], cwd=tmp_path)
+    done = tetrisbatch(*shlex.split(blocks("docs/show.md", "sh")[0])[1:], cwd=tmp_path)
     assert (done.returncode, done.stdout) == (0, "")
     assert (tmp_path / "docs/steps.svg").read_text() == (ROOT / "docs/steps.svg").read_text()
 

@@ -2,23 +2,18 @@
 
 import doctest
 import os
-import re
 import shlex
 import sys
 
 from tests.commands import ROOT, tetrisbatch
-
-
-def blocks(page, language):
-    text = (ROOT / "docs" / page).read_text()
-    found = re.findall(rf"^```{language}\n(.*?)^```", text, re.M | re.S)
-    assert found
-    return found
+from tests.manual import blocks
 
 
 def assert_transcripts_hold(page, folder=ROOT):
     """A line of `...` stands for any output."""
-    for block in blocks(page, "console"):
+    transcripts = blocks(f"docs/{page}", "console")
+    assert transcripts
+    for block in transcripts:
         command, _, expected = block.partition("\n")
         words = shlex.split(command.removeprefix("$ tetrisbatch "))
         words = [sys.executable if word == "python" else word for word in words]

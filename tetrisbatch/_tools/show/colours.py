@@ -2,7 +2,7 @@
 
 from tetrisbatch._tools.show.picture import ANY_PIECE
 
-# Levels of red, green and blue. The standard seven have their customary colours.
+# The digits are levels of red, green and blue. The standard seven have their customary colours.
 _LEVELS = {
     "Q": "540", "Z": "511", "S": "141", "T": "425", "I": "045", "L": "530", "J": "135",
     "A": "533", "B": "335", "C": "354", "D": "431", "E": "240", "F": "524", "G": "032",

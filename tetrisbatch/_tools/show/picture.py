@@ -11,10 +11,12 @@ from tetrisbatch._rules.rules import Rules, shape_of
 
 ROWS_SHOWN = 24
 # Only `Board` knows which piece a cell came from, and it is slow beside the engine.
-LONGEST_BOARD_GAME = 8192  # bytes
+# So it plays only games of up to this many bytes.
+LONGEST_BOARD_GAME = 8192
 ANY_PIECE = "#"
-LONGEST_TITLE = 24  # characters of a move
-Landed = dict[int, tuple[int, ...]]  # the piece that has just come to rest: its columns, by row
+LONGEST_TITLE = 24  # A title shows at most so many characters of a move.
+# This maps each row to the columns of the piece that has just come to rest.
+Landed = dict[int, tuple[int, ...]]
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Panel:
     """A window on the well. Here `y` counts the window's rows from its top."""
 
     title: str
-    rows: list[str]  # each cell a piece's letter, ANY_PIECE or EMPTY
+    rows: list[str]  # Each cell is a piece's letter, ANY_PIECE or EMPTY.
     rows_above: int = 0
     rows_below: int = 0
     landed: Landed = field(default_factory=dict)
@@ -52,11 +54,12 @@ class Picture:
     def caption(self) -> str:
         caption = f"height {self.height:,}, {count(self.cleared, 'row')} cleared"
         left_out = self.height - len(self.panels[-1].rows)
-        return caption + f", {count(left_out, 'row')} left out" * bool(left_out)
+        return f"{caption}, {count(left_out, 'row')} left out" if left_out else caption
 
 
 def count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
+    """Return a phrase such as "1 row" or "2,000 rows"."""
+    return f"1 {thing}" if number == 1 else f"{number:,} {thing}s"
 
 
 def is_full(row: str) -> bool:
@@ -64,16 +67,16 @@ def is_full(row: str) -> bool:
 
 
 def picture_of(line: Iterable[bytes], rules: Rules, steps: bool) -> Picture:
-    """Draw one line, given in pieces. Raises InputError, with the column, for a bad move."""
-    pieces = iter(line)
+    """Draw one line, given in blocks. Raises InputError, with the column, for a bad move."""
+    blocks = iter(line)
     head = b""
-    for piece in pieces:
-        head += piece
+    for block in blocks:
+        head += block
         if len(head) > LONGEST_BOARD_GAME:
             if steps:
                 cause = f"a game of over {LONGEST_BOARD_GAME:,} bytes is too long for --steps"
                 raise InputError(cause)
-            return _from_engine(chain([head], pieces), rules)
+            return _from_engine(chain([head], blocks), rules)
     return _from_board(head.decode("utf-8", "surrogateescape"), rules, steps)
 
 
@@ -83,8 +86,8 @@ def _from_board(line: str, rules: Rules, steps: bool) -> Picture:
     for number, (word, (piece, column, row, turns)) in enumerate(steps_of(board, line), 1):
         if steps:
             landed: Landed = {}
-            for y, x, end in shape_of(rules, piece, turns).flats:
-                landed[row + y] = (*landed.get(row + y, ()), *range(column + x, column + end))
+            for x, y in sorted(shape_of(rules, piece, turns).cells):
+                landed[row + y] = (*landed.get(row + y, ()), column + x)
             panels.append(_panel(f"{number}. {printable(str(word), LONGEST_TITLE)}", board, landed))
         board.clear()
     # The last step already shows the end, unless it has rows to clear or looks down a well.
@@ -94,20 +97,22 @@ def _from_board(line: str, rules: Rules, steps: bool) -> Picture:
 
 
 def _panel(title: str, board: Board, landed: Landed) -> Panel:
-    """The top of the stack, or lower down if that is where the piece landed."""
+    """Return a panel of the top of the stack, or lower down if that is where the piece landed."""
     bottom = max(0, min([board.height - ROWS_SHOWN, *(y - 1 for y in landed)]))
     top = min(board.height, bottom + ROWS_SHOWN)
     rows = board._rows[bottom:top][::-1]  # `rows` would copy the whole stack for every step
     in_window = {top - 1 - y: columns for y, columns in landed.items()}
-    footer = f"height {board.height - sum(map(is_full, rows)):,}" if landed else ""
+    full_rows = [row for row in rows if is_full(row)]
+    footer = f"height {board.height - len(full_rows):,}" if landed else ""
     return Panel(title, rows, board.height - top, bottom, in_window, footer)
 
 
 def _from_engine(line: Iterable[bytes], rules: Rules) -> Picture:
     with borrowed(rules) as engine:
-        for block in chain(line, [b" "]):  # so that the last word is read
-            for bad_move in engine.play(block).bad_moves:
-                raise bad_move.explained(rules)
+        for block in chain(line, [b" "]):  # The space ends the last move.
+            bad_moves = engine.play(block).bad_moves
+            if bad_moves:
+                raise bad_moves[0].explained(rules)
         height, cleared, masks = engine.snapshot(ROWS_SHOWN)
     rows = [
         "".join(ANY_PIECE if mask >> x & 1 else EMPTY for x in range(rules.width)) for mask in masks

@@ -8,12 +8,12 @@ from tetrisbatch._rules.board import EMPTY
 from tetrisbatch._tools.show.colours import web_colour
 from tetrisbatch._tools.show.picture import Panel, Picture, is_full
 
-PAGE_WIDTH = 840  # about what a README has
+PAGE_WIDTH = 840  # A README's page is about this wide.
 CELL = 14
-LINE = 18  # the height of a line of text
-LETTER = 8  # at least the width of a character
+LINE = 18  # A line of text is this tall.
+LETTER = 8  # No character is wider than this.
 MARGIN = 20
-MOST_PLAIN_PANELS = 100  # with more, each row is drawn once, or the file would be huge
+MOST_PLAIN_PANELS = 100  # With more, each row is drawn once, or the file would be huge.
 PAPER, WELL, INK, FAINT_INK = "#1b1f27", "#2c323f", "#e8ebf0", "#9aa3b5"
 
 
@@ -60,8 +60,12 @@ def _well(panel: Panel, width: int, depth: int, shared: dict[str, int]) -> Itera
     yield f'<rect width="{CELL * width}" height="{CELL * depth}" fill="{WELL}"/>'
     for y, row in enumerate(panel.rows):
         top = CELL * (depth - len(panel.rows) + y)
-        yield from [f'<use href="#r{shared[row]}" y="{top}"/>'] if shared else _row(row, top)
-        if columns := panel.landed.get(y):
+        if shared:
+            yield f'<use href="#r{shared[row]}" y="{top}"/>'
+        else:
+            yield from _row(row, top)
+        columns = panel.landed.get(y)
+        if columns:
             yield _letters(columns, top + CELL - 4, row[columns[0]])
         if is_full(row):
             yield f'<path class="full" d="M{CELL * width + 2} {top + CELL // 2}l8 -5v10z"/>'

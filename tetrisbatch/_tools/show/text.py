@@ -26,7 +26,7 @@ class Screen:
 
 
 def text_lines(picture: Picture, screen: Screen) -> Iterator[str]:
-    """Panels side by side, standing on one floor, as many to a band as the screen holds."""
+    """Draw the panels side by side on one floor, as many to a band as the screen holds."""
     # Two characters make a coloured cell square.
     cell_width = 2 if screen.colour and 2 * picture.width + _WALLS <= screen.columns else 1
     labels = (label for panel in picture.panels for label in panel.labels)
@@ -36,8 +36,9 @@ def text_lines(picture: Picture, screen: Screen) -> Iterator[str]:
     for start in range(0, len(picture.panels), per_band):
         band = picture.panels[start : start + per_band]
         depth = max(1, *(len(panel.rows) for panel in band))
-        for parts in zip(*(pen.panel(panel, depth) for panel in band), strict=True):
-            if line := GAP.join(parts).rstrip():
+        for strips in zip(*(pen.panel(panel, depth) for panel in band), strict=True):
+            line = GAP.join(strips).rstrip()
+            if line:
                 yield line
         if band[0].title:
             yield ""
@@ -52,11 +53,11 @@ class _Pen:
         self.colour = colour
         self._floor = "+" + "-" * cell_width * well_width + "+"
         self._numbers = self._column_numbers()
-        self._row = cache(self._draw_row)  # most rows stand in many steps
+        self._row = cache(self._draw_row)  # Most rows stand in many steps.
         self._coloured = cache(self._colour_cell)
 
     def panel(self, panel: Panel, depth: int) -> list[str]:
-        """Lines of equal width, as many for any panel of this depth."""
+        """Return lines of equal width, as many for any panel of this depth."""
         above = [panel.title, panel.note_above]
         sky = [self._row(EMPTY * self.well_width, (), False)] * (depth - len(panel.rows))
         below = [panel.note_below or self._floor, *self._numbers, panel.footer]
@@ -84,7 +85,7 @@ class _Pen:
         return f"\x1b[38;5;16;48;5;{terminal_colour(cell)}m{face.ljust(self.cell_width)}\x1b[0m"
 
     def _column_numbers(self) -> list[str]:
-        """Written downwards: tens, then units."""
+        """Return the columns' numbers, written downwards: a line of tens, then one of units."""
         digits = len(str(self.well_width - 1))
         numbers = [str(x).rjust(digits) for x in range(self.well_width)]
         return [
