@@ -55,7 +55,12 @@ def command(
         typer.Option(min=2, metavar="N", help="Use only games whose stack never passes N rows."),
     ] = None,
     scale: Annotated[
-        bool, typer.Option("--scale", help="Add a table of time and peak memory at two sizes.")
+        bool,
+        typer.Option(
+            "--scale",
+            help="Add a table of time and peak memory, and fail a Tetris program whose memory "
+            "grows with the number of lines.",
+        ),
     ] = False,
     json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
 ) -> int:
@@ -63,11 +68,10 @@ def command(
 
     For example: tetrisbatch check -- python3 solution.py
 
-    The status is 0 only if every answer was right.
+    The status is 0 only if the program passed.
     """
-    from tetrisbatch._tools.check.grading import (
-        Grader,  # which the other commands need not wait for
-    )
+    # The other commands need not wait for this import.
+    from tetrisbatch._tools.check.grading import Grader
 
     if bool(words) == bool(each):
         raise typer.BadParameter("give either one COMMAND after --, or --each 'COMMAND' for each")
@@ -91,6 +95,6 @@ def _split(text: str) -> list[str]:
 
 
 def _clean_up_on_hangup() -> None:
-    """The program has a session of its own, so it would not hear that our terminal has closed."""
-    if signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # and not ignored, as under nohup
+    """Exit in good order if our terminal closes, as the program's own session would not hear."""
+    if signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # Under nohup it must stay ignored.
         signal.signal(signal.SIGHUP, lambda number, _: sys.exit(128 + number))

@@ -7,8 +7,8 @@ import ctypes
 import os
 import signal
 import sys
-from contextlib import suppress
-from pathlib import Path
+
+import psutil
 
 _PR_SET_CHILD_SUBREAPER = 36
 
@@ -18,17 +18,19 @@ class Descendants:
 
     def __init__(self) -> None:
         _adopt_orphans(True)
-        self._earlier = _children()  # such as the `tee` of a shell's `> >(tee log)`
+        self._earlier = _children()  # One may be the `tee` of a shell's `> >(tee log)`.
 
     def kill(self) -> None:
         out_of_reach = set(self._earlier)
-        while children := _children() - out_of_reach:  # each death hands us the next generation
+        children = _children() - out_of_reach
+        while children:
             for child in children:
                 try:
                     os.kill(child, signal.SIGKILL)
                     os.waitpid(child, 0)
-                except OSError:  # it has become another user's
+                except OSError:  # It has become another user's.
                     out_of_reach.add(child)
+            children = _children() - out_of_reach  # Each death hands us the next generation.
         _adopt_orphans(False)
 
 
@@ -38,15 +40,10 @@ def _adopt_orphans(wanted: bool) -> None:
 
 
 def _children() -> set[int]:
-    children = set()
-    if sys.platform == "linux":
-        try:
-            os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
-        except ChildProcessError:  # there are none, as is usual, so the search is spared
-            return set()
-        for path in Path("/proc").glob("[0-9]*"):
-            with suppress(OSError, ValueError):  # it has just ended
-                _state, parent, *_ = (path / "stat").read_bytes().rpartition(b")")[2].split()
-                if int(parent) == os.getpid():
-                    children.add(int(path.name))
-    return children
+    if sys.platform != "linux":
+        return set()
+    try:
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    except ChildProcessError:  # There are none, as is usual, so the search is spared.
+        return set()
+    return {child.pid for child in psutil.Process().children()}

@@ -5,8 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from tetrisbatch._tools.check.failure import Failure, Verdict
+from tetrisbatch._tools.check.memory import Growth, memory_growth
 from tetrisbatch._tools.check.program import Program, Run
+from tetrisbatch._tools.check.tetris_cases import MANY_LINES
 from tetrisbatch._tools.show.picture import Picture
+
+# A program that is too slow for this many bytes of games may not warm its heap up in time.
+WARM_UP_BYTES = 10**6
 
 
 class Examiner(Protocol):
@@ -16,7 +21,7 @@ class Examiner(Protocol):
     workloads: Sequence[str]
     sizes: Sequence[int]
     unit: str
-    simplest: Sequence[str]  # spellings of the simplest case
+    simplest: Sequence[str]  # These are spellings of the simplest case.
 
     def kinds(self, seed: int) -> Mapping[str, Sequence[Any]]: ...
 
@@ -25,10 +30,10 @@ class Examiner(Protocol):
     def attempt(self, case: Any) -> tuple[Run, Failure | None]: ...
 
     def is_answer(self, output: str) -> bool:
-        """Does this look like an answer to one case, whether right or wrong?"""
+        """Say whether this looks like an answer to one case, be it right or wrong."""
 
     def hint(self) -> str:
-        """What to tell the user of a program that does not answer the simplest case."""
+        """Return what to tell the user of a program that does not answer the simplest case."""
 
     def shrink(self, failure: Failure) -> Failure: ...
 
@@ -40,7 +45,7 @@ class Finding:
     kind: str
     failure: Failure | None = None
     picture: Picture | None = None
-    seconds: float = 0  # of its cases, without the shrinking
+    seconds: float = 0  # This is the time of its cases, without the shrinking.
 
 
 @dataclass(frozen=True)
@@ -54,12 +59,12 @@ class Measurement:
 
     @property
     def failed(self) -> bool:
-        """Sizes grow until the program is slow, so a time-out is a result and not a fault."""
+        """Say whether it went wrong. A time-out does not count, as sizes grow to find one."""
         return self.verdict not in (None, Verdict.TIME_OUT)
 
 
 def failure_to_answer(examiner: Examiner) -> Failure | None:
-    """How the simplest case fails, if it gets no answer at all: the call is then to blame."""
+    """Return how the simplest case fails, if it gets no answer at all, as after a wrong call."""
     failures = []
     for case in examiner.simplest:
         run, failure = examiner.attempt(case)
@@ -72,8 +77,8 @@ def failure_to_answer(examiner: Examiner) -> Failure | None:
 
 
 def examine(examiner: Examiner, seed: int) -> Iterator[Finding]:
-    """One finding for each kind: its first failing case, shrunk, or none."""
-    has_timed_out = False  # each try at shrinking a time-out may take the whole time limit
+    """Yield a finding for each kind, with its first failing case, shrunk, if it has one."""
+    has_timed_out = False  # Each try at shrinking a time-out may take the whole time limit.
     for kind, cases in examiner.kinds(seed).items():
         seconds = 0.0
         for case in cases:
@@ -83,7 +88,7 @@ def examine(examiner: Examiner, seed: int) -> Iterator[Finding]:
                 timed_out = failure.verdict == Verdict.TIME_OUT
                 if not (timed_out and has_timed_out):
                     failure = examiner.shrink(failure)
-                has_timed_out |= timed_out
+                has_timed_out = has_timed_out or timed_out
                 yield Finding(kind, failure, examiner.picture(failure), seconds)
                 break
         else:
@@ -91,7 +96,7 @@ def examine(examiner: Examiner, seed: int) -> Iterator[Finding]:
 
 
 def measure(examiner: Examiner, seed: int) -> Iterator[Measurement]:
-    """Each workload at the two largest sizes that are worth trying on this program."""
+    """Measure each workload at the two largest sizes that are worth trying on this program."""
     for name in examiner.workloads:
         tried: list[Measurement] = []
         for size in examiner.sizes:
@@ -105,13 +110,24 @@ def measure(examiner: Examiner, seed: int) -> Iterator[Measurement]:
         yield from tried[-2:]
 
 
+def examine_memory(program: Program, scale: Sequence[Measurement]) -> Growth | None:
+    """Return how a Tetris program's memory grows with the number of lines, if it does."""
+    finished = [row for row in scale if row.workload in MANY_LINES and row.peak_bytes]
+    if not finished:
+        return None
+    usual_bytes = max(row.peak_bytes or 0 for row in finished)
+    can_warm_up = any(row.size >= WARM_UP_BYTES for row in finished)
+    return memory_growth(program, usual_bytes, can_warm_up)
+
+
 @dataclass
 class Result:
     """All that is known of one program."""
 
     findings: list[Finding]
     scale: list[Measurement]
-    hint: str | None = None  # no kind was tried, and each has the simplest case's failure
+    hint: str | None = None  # With a hint, no kind was tried, and each has the same failure.
+    growth: Growth | None = None
 
     @property
     def failures(self) -> list[Finding]:
@@ -119,4 +135,4 @@ class Result:
 
     @property
     def passed(self) -> bool:
-        return not self.failures and not any(row.failed for row in self.scale)
+        return not (self.failures or self.growth or any(row.failed for row in self.scale))

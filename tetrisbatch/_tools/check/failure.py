@@ -20,14 +20,14 @@ class Verdict(StrEnum):
 class Failure:
     verdict: Verdict
     detail: str
-    input: str | None  # None for a file that cannot be read
+    input: str | None  # It is None for a file that cannot be read.
     expected: str
     run: Run
-    minimal: bool = False  # no one move, line or piece can be taken away
+    minimal: bool = False  # If so, no one move, line or piece can be taken away.
 
 
 def bad_ending(run: Run, expected: str) -> tuple[Verdict, str] | None:
-    """What went wrong whatever the answers were, if anything did."""
+    """Return what went wrong whatever the answers were, if anything did."""
     too_long = len(run.output) > len(expected)
     if run.flooded or (run.status is None and run.still_printing and too_long):
         return Verdict.ENDLESS, "it was still printing, beyond the answer, when it was stopped"

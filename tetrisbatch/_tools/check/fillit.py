@@ -15,7 +15,7 @@ from tetrisbatch.fillit._reader import read_strict
 from tetrisbatch.fillit._square import smallest_square
 
 ERROR = "error\n"
-SIGNAL_STATUSES = range(129, 160)  # how a shell script passes on its program's death
+SIGNAL_STATUSES = range(129, 160)  # A shell script passes on its program's death as these.
 
 
 class FillitExaminer:
@@ -37,13 +37,13 @@ class FillitExaminer:
     def attempt(self, case: str | Unreadable) -> tuple[Run, Failure | None]:
         expected, refusal = _answer(case)
         run = self.program.run(case, len(expected))
-        fault = bad_ending(run, expected)
+        problem = bad_ending(run, expected)
         if run.output.startswith("error") and _chose_its_status(run):
-            fault = None  # the rules do not say what status goes with `error`
-        fault = fault or _bad_output(run.output, expected)
-        if not fault:
+            problem = None  # The rules do not say what status goes with `error`.
+        problem = problem or _bad_output(run.output, expected)
+        if not problem:
             return run, None
-        verdict, detail = fault
+        verdict, detail = problem
         text = case if isinstance(case, str) else None
         return run, Failure(verdict, detail + refusal, text, expected, run)
 
@@ -59,18 +59,18 @@ class FillitExaminer:
 
     def shrink(self, failure: Failure) -> Failure:
         if failure.input is None or failure.expected == ERROR:
-            return replace(failure, minimal=True)  # each invalid file has one fault, and no more
+            return replace(failure, minimal=True)  # Each invalid file has just one error.
         shrinker = Shrinker(failure, lambda case: self.attempt(case)[1])
         pieces = [piece.removesuffix("\n") + "\n" for piece in failure.input.split("\n\n")]
         shrinker.reduce(pieces, puzzle, with_fewer)
         return shrinker.result()
 
     def picture(self, failure: Failure) -> None:
-        """The answers are pictures already."""
+        """Draw nothing, as the answers are pictures already."""
 
 
 def _answer(case: str | Unreadable) -> tuple[str, str]:
-    """What to print, and if that is `error`, a remark that says why."""
+    """Return what to print, and if that is `error`, a remark that says why."""
     if isinstance(case, Unreadable):
         return ERROR, f" (given {case.value})"
     try:
@@ -107,7 +107,7 @@ def _bad_output(output: str, expected: str) -> tuple[Verdict, str] | None:
 
 
 def _shapes(rows: list[str]) -> dict[str, list[complex]]:
-    """Each letter's cells, as offsets from its first."""
+    """Return each letter's cells, as offsets from its first."""
     cells: dict[str, list[complex]] = {}
     for y, row in enumerate(rows):
         for x, letter in enumerate(row):

@@ -11,6 +11,7 @@ from tetrisbatch._tools.check.examination import (
     Finding,
     Result,
     examine,
+    examine_memory,
     failure_to_answer,
     measure,
 )
@@ -22,7 +23,7 @@ from tetrisbatch._tools.check.tetris import TetrisExaminer
 
 @dataclass(frozen=True)
 class Grader:
-    """The options of `check`. Its methods return whether every answer was right."""
+    """The options of `check`. Its methods return whether every program passed."""
 
     game: str
     seed: int
@@ -40,13 +41,13 @@ class Grader:
         return result.passed
 
     def check_each(self, commands: list[tuple[str, list[str]]]) -> bool:
-        """Each command is given as it was typed, and as words."""
+        """Compare programs, each of whose commands is given as it was typed, and as words."""
         results = []
         for number, (command, words) in enumerate(commands, 1):
             _say([f"{number:>2}  {printable(command)}"], aloud=not self.json)
             try:
                 results.append(self._result(words, aloud=False))
-            except CannotStartError as error:  # which must not cost the others their grades
+            except CannotStartError as error:  # This must not cost the others their grades.
                 results.append(self._not_started(words, error))
         typed = [command for command, _ in commands]
         if self.json:
@@ -59,7 +60,8 @@ class Grader:
 
     def _result(self, words: Sequence[str], aloud: bool) -> Result:
         examiner = self._examiner(words)
-        if failure := failure_to_answer(examiner):
+        failure = failure_to_answer(examiner)
+        if failure:
             _say(report.failure_lines(failure), aloud)
             return self._untried(examiner, failure, examiner.hint())
         result = Result([], [])
@@ -72,6 +74,9 @@ class Grader:
             for row in measure(self._examiner(words, measured=True), self.seed):
                 result.scale.append(row)
                 _say([report.scale_line(row)], aloud)
+            if self.game == "tetris":
+                result.growth = examine_memory(examiner.program, result.scale)
+                _say(report.growth_lines(result), aloud)
         return result
 
     def _not_started(self, words: Sequence[str], error: CannotStartError) -> Result:

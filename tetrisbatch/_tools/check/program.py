@@ -13,14 +13,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
-from typing import IO
+from typing import IO, Protocol
 
 from tetrisbatch._tools.check.descendants import Descendants
 from tetrisbatch._tools.check.suspension import TICK, signal_group, stopping_with_us, waking_time
 
-INPUT, OUTPUT = "{input}", "{output}"  # in a command, these stand for files
-SPARE_OUTPUT = 1 << 20  # bytes beyond the right answer after which output counts as endless
-STDERR_KEPT = 2000  # bytes, from its end
+INPUT, OUTPUT = "{input}", "{output}"  # In a command, these stand for files.
+SPARE_OUTPUT = 1 << 20  # Output that outruns the right answer by so many bytes counts as endless.
+STDERR_KEPT = 2000  # So many bytes are kept, from its end.
 _STOPWATCH = [sys.executable, "-I", "-S", str(Path(__file__).with_name("stopwatch.py"))]
 
 
@@ -35,15 +35,25 @@ class Unreadable(Enum):
 class Run:
     output: str = ""
     stderr: str = ""
-    status: int | None = None  # minus a signal's number if one ended it; None if we stopped it
-    still_printing: bool = False  # when we stopped it
+    # The status is minus a signal's number if one ended it, and None if we stopped it.
+    status: int | None = None
+    still_printing: bool = False  # It had printed lately when we stopped it.
     flooded: bool = False
-    seconds: float = 0  # for which we watched it, or if it was measured, for which it ran
-    peak_bytes: int | None = None  # known only if it was measured, and ended
+    seconds: float = 0  # We watched it for so long, or if it was measured, it ran for so long.
+    peak_bytes: int | None = None  # This is known only if it was measured, and ended.
+
+
+class Observer(Protocol):
+    """Something that looks at a program many times as it runs, and may have it stopped."""
+
+    def observe(self, pid: int, printed_bytes: int) -> None: ...
+
+    @property
+    def has_seen_enough(self) -> bool: ...
 
 
 class CannotStartError(OSError):
-    """The fault is the command's, and not ours."""
+    """The command cannot be started, which is no error of ours."""
 
 
 @dataclass(frozen=True)
@@ -53,18 +63,23 @@ class Program:
     measured: bool = False
 
     def names(self, file: str) -> bool:
-        """Does the command hold INPUT, or OUTPUT? If not, a standard stream takes its place."""
+        """Say whether the command holds INPUT, or OUTPUT. If not, a standard stream stands in."""
         return any(file in word for word in self.command)
 
-    def run(self, case: str | Unreadable, expected_size: int) -> Run:
-        """However this ends, no process and no file is left."""
+    def run(
+        self, case: str | Unreadable, expected_size: int, observer: Observer | None = None
+    ) -> Run:
+        """Run the program on a case. However this ends, no process and no file is left."""
         began, awake = time.monotonic(), waking_time()
-        run = self._run_once(case, expected_size)
-        if self.measured and time.monotonic() - began > waking_time() - awake + 4 * TICK:
-            run = self._run_once(case, expected_size)  # the stopwatch went on while we were stopped
+        run = self._run_once(case, expected_size, observer)
+        seconds_stopped = (time.monotonic() - began) - (waking_time() - awake)
+        if self.measured and seconds_stopped > 4 * TICK:  # The stopwatch went on meanwhile.
+            run = self._run_once(case, expected_size, observer)
         return run
 
-    def _run_once(self, case: str | Unreadable, expected_size: int) -> Run:
+    def _run_once(
+        self, case: str | Unreadable, expected_size: int, observer: Observer | None
+    ) -> Run:
         with tempfile.TemporaryDirectory(prefix="tetrisbatch-") as folder:
             source, answer = Path(folder, "input.txt"), Path(folder, "output.txt")
             figures = Path(folder, "figures")
@@ -78,20 +93,28 @@ class Program:
             if self.measured:
                 words = [*_STOPWATCH, str(figures), *words]
             with open(os.devnull if self.names(INPUT) else source, "rb") as stdin:
-                run = self._execute(words, stdin, answer, expected_size + SPARE_OUTPUT)
-            if figures.exists() and (measures := figures.read_text().split()):
+                run = self._execute(words, stdin, answer, expected_size + SPARE_OUTPUT, observer)
+            measures = figures.read_text().split() if figures.exists() else []
+            if measures:
                 run.status, run.peak_bytes = map(int, measures[:2])
                 run.seconds = float(measures[2])
             return run
 
-    def _execute(self, words: list[str], stdin: IO[bytes], answer: Path, output_limit: int) -> Run:
+    def _execute(
+        self,
+        words: list[str],
+        stdin: IO[bytes],
+        answer: Path,
+        output_limit: int,
+        observer: Observer | None,
+    ) -> Run:
         descendants = Descendants()
         process = None
         try:
             process = self._start(words, stdin)
             with stopping_with_us(process.pid):
                 answer_file = answer if self.names(OUTPUT) else None
-                return _watch(process, answer_file, self.timeout, output_limit)
+                return _watch(process, answer_file, self.timeout, output_limit, observer)
         finally:
             if process:
                 with process:
@@ -115,9 +138,13 @@ class Program:
 
 
 def _watch(
-    process: subprocess.Popen[bytes], answer_file: Path | None, timeout: float, output_limit: int
+    process: subprocess.Popen[bytes],
+    answer_file: Path | None,
+    timeout: float,
+    output_limit: int,
+    observer: Observer | None,
 ) -> Run:
-    """Collect what it prints until it ends, or passes a limit."""
+    """Collect what it prints until it ends, passes a limit, or has shown the observer enough."""
     assert process.stdout and process.stderr
     output, stderr = bytearray(), bytearray()
     size = 0
@@ -142,6 +169,10 @@ def _watch(
                 last_printed = now
             elif has_ended:
                 break
+            if observer and not has_ended:
+                observer.observe(process.pid, size)
+                if observer.has_seen_enough:
+                    break
     if answer_file and size:
         with answer_file.open("rb") as file:
             output += file.read(output_limit)
@@ -157,13 +188,14 @@ def _watch(
 
 def _read(pipes: selectors.BaseSelector, patience: float) -> None:
     for pipe, _ in pipes.select(patience):
-        if piece := os.read(pipe.fd, 1 << 16):
-            pipe.data.extend(piece)
+        block = os.read(pipe.fd, 1 << 16)
+        if block:
+            pipe.data.extend(block)
         else:
             pipes.unregister(pipe.fd)
 
 
 def _size(file: Path) -> int:
-    with suppress(OSError):  # it is not written yet
+    with suppress(OSError):  # It may not be written yet.
         return file.stat().st_size if file.is_file() else 0
     return 0

@@ -10,12 +10,12 @@ from tetrisbatch._tools.check.shrink import MOST_SEARCHED
 from tetrisbatch._tools.show.picture import count
 from tetrisbatch._tools.show.text import Screen, text_lines
 
-INPUT_LINES_QUOTED = 34  # seven Fillit pieces
-ANSWER_LINES_QUOTED = 14  # the largest square, and a little more
+INPUT_LINES_QUOTED = 34  # These hold seven Fillit pieces.
+ANSWER_LINES_QUOTED = 14  # These hold the largest square, and a little more.
 STDERR_LINES_QUOTED = 4
 CHARACTERS_QUOTED = 200
-INPUT_CHARACTERS_QUOTED = 3 * MOST_SEARCHED  # so that a minimal game can be copied whole
-OUTPUT_IN_JSON = 10_000  # characters
+INPUT_CHARACTERS_QUOTED = 3 * MOST_SEARCHED  # A minimal game can then be copied whole.
+OUTPUT_CHARACTERS_IN_JSON = 10_000
 SCALE_HEADING = f"{'workload':<10}{'size':>18}{'seconds':>10}{'peak MB':>10}"
 
 
@@ -26,7 +26,7 @@ def kind_line(finding: Finding) -> str:
 
 
 def example_lines(findings: list[Finding]) -> Iterator[str]:
-    """Each failing case once, under the names of the kinds that shrank to it."""
+    """Show each failing case once, under the names of the kinds that shrank to it."""
     alike: dict[object, list[Finding]] = {}
     for finding in findings:
         if finding.failure:
@@ -52,20 +52,31 @@ def scale_line(row: Measurement) -> str:
     return f"{row.workload:<10}{size:>18}{seconds:>10}{peak:>10}  {row.verdict or ''}".rstrip()
 
 
+def growth_lines(result: Result) -> list[str]:
+    return ["", f"FAIL  bounded memory: {result.growth}"] if result.growth else []
+
+
 def summary(result: Result) -> str:
     failed, kinds = len(result.failures), len(result.findings)
     line = f"{failed} of {kinds} kinds failed" if failed else "every kind passed"
     if any(row.failed for row in result.scale):
         line += ", and a workload failed"
-    if slow := _time_outs(result):
+    if result.growth:
+        line += "; its memory grows with the number of lines"
+    slow = _time_outs(result)
+    if slow:
         line += f"; it timed out on {slow}"
     return line
 
 
 def summary_of_all(results: list[Result]) -> str:
-    line = f"{sum(result.passed for result in results)} of {count(len(results), 'program')} passed"
+    passed = [result for result in results if result.passed]
+    line = f"{len(passed)} of {count(len(results), 'program')} passed"
     for number, result in enumerate(results, 1):
-        if slow := _time_outs(result):
+        if result.growth:
+            line += f"; the memory of program {number} grows with the number of lines"
+        slow = _time_outs(result)
+        if slow:
             line += f"; program {number} timed out on {slow}"
     return line
 
@@ -76,7 +87,7 @@ def _time_outs(result: Result) -> str:
 
 
 def comparison_lines(commands: list[str], results: list[Result]) -> Iterator[str]:
-    """A column for each program, by its number, and then what more there is to say of each."""
+    """Yield a table with a column for each program, and then what more there is to say of each."""
     labels = ["program", *(finding.kind for finding in results[0].findings), "seconds"]
     columns = [[str(number), *_cells(result)] for number, result in enumerate(results, 1)]
     yield ""
@@ -110,6 +121,7 @@ def _particulars(result: Result) -> Iterator[str]:
         yield from ["", result.hint]
     if result.scale:
         yield from ["", SCALE_HEADING, *map(scale_line, result.scale)]
+    yield from growth_lines(result)
 
 
 def _input_size(finding: Finding) -> int:
@@ -118,7 +130,7 @@ def _input_size(finding: Finding) -> int:
 
 
 def as_object(result: Result) -> dict[str, object]:
-    """For JSON."""
+    """Return a result as plain values, for JSON."""
     return {
         "passed": result.passed,
         **({"hint": result.hint} if result.hint else {}),
@@ -126,6 +138,7 @@ def as_object(result: Result) -> dict[str, object]:
             {"name": each.kind, "failure": _failure_object(each)} for each in result.findings
         ],
         "scale": [asdict(row) for row in result.scale],
+        **({"memory_growth": result.growth} if result.growth else {}),
     }
 
 
@@ -139,7 +152,7 @@ def _failure_object(finding: Finding) -> dict[str, object] | None:
         "input": failure.input,
         "minimal": failure.minimal,
         "expected": failure.expected,
-        "output": failure.run.output[:OUTPUT_IN_JSON],
+        "output": failure.run.output[:OUTPUT_CHARACTERS_IN_JSON],
         "stderr": failure.run.stderr,
         "picture": "\n".join(text_lines(picture, Screen())) if picture else None,
     }
@@ -151,10 +164,11 @@ def failure_lines(failure: Failure) -> Iterator[str]:
         yield from _quoted("input", failure.input, INPUT_LINES_QUOTED, INPUT_CHARACTERS_QUOTED)
     if not failure.minimal:
         yield f"{'':<10}(a smaller input may fail too)"
-    if failure.expected:  # or else it never started
+    if failure.expected:  # Without one, the program never started.
         yield from _quoted("expected", failure.expected)
         yield from _quoted("output", failure.run.output)
-    if stderr := failure.run.stderr.strip():
+    stderr = failure.run.stderr.strip()
+    if stderr:
         yield from _quoted("stderr", "\n".join(stderr.split("\n")[-STDERR_LINES_QUOTED:]) + "\n")
 
 

@@ -8,20 +8,20 @@ from tetrisbatch._tools.check.failure import Failure
 from tetrisbatch._tools.check.suspension import waking_time
 
 SECONDS_A_KIND = 20
-MOST_SEARCHED = 300  # items; a longer case is only trimmed, as there are too many ways to cut it
+MOST_SEARCHED = 300  # A case of more items is only trimmed, as there are too many ways to cut it.
 MOST_PAIRED = 30
 
 Items = tuple[str, ...]
 
 
 class Shrinker:
-    """`failure` is the smallest found so far. `judge` runs the program on a case."""
+    """A search in which `failure` is the smallest so far. `judge` runs the program on a case."""
 
     def __init__(self, failure: Failure, judge: Callable[[str], Failure | None]) -> None:
         self.failure = failure
         self._judge = judge
         self._deadline = waking_time() + SECONDS_A_KIND
-        self._refuted: set[int] = set()  # hashes, as the cases may be long
+        self._refuted: set[int] = set()  # Only hashes are kept, as the cases may be long.
         self._thorough = True
 
     @property
@@ -31,8 +31,8 @@ class Shrinker:
     def result(self) -> Failure:
         return replace(self.failure, minimal=self._thorough and self.has_time)
 
-    def adopts(self, case: str) -> bool:
-        """Try a smaller case, and keep it if it fails in the same way."""
+    def try_case(self, case: str) -> bool:
+        """Keep a smaller case if it fails in the same way, and say whether it does."""
         if hash(case) in self._refuted or not self.has_time:
             return False
         failure = self._judge(case)
@@ -48,21 +48,26 @@ class Shrinker:
         join: Callable[[Items], str],
         candidates: Callable[[Items], Iterator[Items]],
     ) -> Items:
-        """`join` makes a case of some items, and `candidates` proposes shorter ones."""
+        """Return the fewest items that still fail.
+
+        `join` makes a case of some items, and `candidates` proposes shorter ones.
+        """
         rest = tuple(items)
         while self.has_time:
             for fewer in candidates(rest):
-                if self.adopts(join(fewer)):
+                still_fails = self.try_case(join(fewer))
+                if still_fails:
                     rest = fewer
                     break
             else:
                 break
-        self._thorough &= len(rest) <= MOST_SEARCHED
+        if len(rest) > MOST_SEARCHED:
+            self._thorough = False
         return rest
 
 
 def with_fewer(items: Items) -> Iterator[Items]:
-    """Ways to take items out, the boldest first."""
+    """Yield the ways to take items out, the boldest first."""
     seen = {hash(())}
     for fewer in _removals(items):
         if hash(fewer) not in seen:
@@ -85,6 +90,6 @@ def _removals(items: Items) -> Iterator[Items]:
                 yield items[:start] + items[start + size :]
         for end in range(count):
             yield items[:end]
-    if count <= MOST_PAIRED:  # two moves often matter only together
+    if count <= MOST_PAIRED:  # Two moves often matter only together.
         for first, second in combinations(range(count), 2):
             yield items[:first] + items[first + 1 : second] + items[second + 1 :]

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-TICK = 0.05  # seconds
+TICK = 0.05  # A running program is looked at after at most so many seconds.
 
 
 class _Clock:
@@ -31,12 +31,12 @@ waking_time = _Clock()
 
 @contextmanager
 def stopping_with_us(group: int) -> Iterator[None]:
-    """The program has a session of its own, so the terminal would leave it running, unwatched."""
+    """Pass Ctrl-Z on to the program, whose own session the terminal would leave running."""
 
     def stop(*_: object) -> None:
         signal_group(group, signal.SIGSTOP)
         signal.signal(signal.SIGTSTP, earlier)
-        signal.raise_signal(signal.SIGTSTP)  # returns once we are continued
+        signal.raise_signal(signal.SIGTSTP)  # This returns once we are continued.
         signal.signal(signal.SIGTSTP, stop)
         signal_group(group, signal.SIGCONT)
 
@@ -49,5 +49,5 @@ def stopping_with_us(group: int) -> Iterator[None]:
 
 
 def signal_group(group: int, number: int) -> None:
-    with suppress(ProcessLookupError, PermissionError):  # it has ended, or become another user's
+    with suppress(ProcessLookupError, PermissionError):  # It has ended, or is another user's.
         os.killpg(group, number)

@@ -15,14 +15,14 @@ from tetrisbatch._tools.check.shrink import MOST_PAIRED, Items, Shrinker, with_f
 from tetrisbatch._tools.show.picture import Picture, count, picture_of
 
 BATCH_MOVES = 2000
-SHORT_GAME = 12  # moves
+SHORT_GAME = 12  # A game of so few moves is easy enough to follow.
 MOST_STEPS_DRAWN = 24
 
 
 class TetrisExaminer:
     sizes: Sequence[int] = (10**4, 10**5, 10**6, 10**7)
     unit = "bytes"
-    simplest: Sequence[str] = ("Q0\n", "Q0")  # some take a final newline for one more game
+    simplest: Sequence[str] = ("Q0\n", "Q0")  # Some take a final newline for one more game.
 
     def __init__(self, program: Program, max_height: int | None = None) -> None:
         self.program = program
@@ -38,8 +38,8 @@ class TetrisExaminer:
     def attempt(self, case: str) -> tuple[Run, Failure | None]:
         expected = "".join(f"{height(game)}\n" for game in case.split())
         run = self.program.run(case, len(expected))
-        fault = bad_ending(run, expected) or _bad_output(run.output, expected)
-        return run, Failure(*fault, case, expected, run) if fault else None
+        problem = bad_ending(run, expected) or _bad_output(run.output, expected)
+        return run, Failure(*problem, case, expected, run) if problem else None
 
     def is_answer(self, output: str) -> bool:
         return re.fullmatch(r"-?[0-9]+", output.strip()) is not None
@@ -54,14 +54,17 @@ class TetrisExaminer:
         )
 
     def shrink(self, failure: Failure) -> Failure:
-        """First to the fewest lines, and then each line to its fewest moves."""
+        """Shrink first to the fewest lines, and then each line to its fewest moves."""
         assert failure.input
-        end = "\n" * failure.input.endswith("\n")
+        end = "\n" if failure.input.endswith("\n") else ""
         shrinker = Shrinker(failure, self._judge)
         games = failure.input.split()
         suspects = [games[index] for index in _wrong_lines(failure)]
-        if suspects and shrinker.adopts((shortest := min(suspects, key=len)) + end):
-            games = [shortest]
+        if suspects:
+            shortest = min(suspects, key=len)
+            fails_alone = shrinker.try_case(shortest + end)
+            if fails_alone:
+                games = [shortest]
         games = list(shrinker.reduce(games, lambda kept: "\n".join(kept) + end, with_fewer))
 
         def with_moves(index: int, moves: Items) -> str:
@@ -69,10 +72,11 @@ class TetrisExaminer:
 
         def in_batches(moves: Items) -> Iterator[Items]:
             for batch in _batches(chain(with_fewer(moves), _with_two_as_one(moves))):
-                if allowed := [fewer for fewer in batch if self._is_allowed(",".join(fewer))]:
+                allowed = [fewer for fewer in batch if self._is_allowed(",".join(fewer))]
+                if allowed:
                     yield from self._suspects(allowed, shrinker)
 
-        # One run can try many games, unless the fault lies in the lines or in the time they take.
+        # One run can try many games, unless the bug lies in the lines or in the time they take.
         can_batch = len(games) == 1 and end and failure.verdict != Verdict.TIME_OUT
         candidates = in_batches if can_batch else with_fewer
         for index, game in enumerate(games):
@@ -81,13 +85,13 @@ class TetrisExaminer:
         return shrinker.result()
 
     def picture(self, failure: Failure) -> Picture | None:
-        """Our play of the first game that was answered wrongly, or else of the last."""
+        """Draw our play of the first game that was answered wrongly, or else of the last."""
         assert failure.input
         game = failure.input.split()[next(iter(_wrong_lines(failure)), -1)]
         return picture_of([game.encode()], Rules(), steps=game.count(",") < MOST_STEPS_DRAWN)
 
     def _judge(self, case: str) -> Failure | None:
-        """A game with fewer moves may clear fewer rows, and so grow too tall to be tried."""
+        """Try a case, unless a game is now too tall, as fewer moves may clear fewer rows."""
         return self.attempt(case)[1] if all(map(self._is_allowed, case.split())) else None
 
     def _is_allowed(self, game: str) -> bool:
@@ -97,16 +101,19 @@ class TetrisExaminer:
         """Try the games in one run, and yield those that deserve a run of their own."""
         if len(games) == 1:
             yield games[0]
-        elif shrinker.has_time and (failure := self.attempt(_as_lines(games))[1]):
-            if failure.verdict == Verdict.WRONG:
-                yield from (games[index] for index in _wrong_lines(failure))
-            else:
-                yield from self._suspects(games[: len(games) // 2], shrinker)
-                yield from self._suspects(games[len(games) // 2 :], shrinker)
+            return
+        if not shrinker.has_time:
+            return
+        _, failure = self.attempt(_as_lines(games))
+        if failure and failure.verdict == Verdict.WRONG:
+            yield from (games[index] for index in _wrong_lines(failure))
+        elif failure:
+            yield from self._suspects(games[: len(games) // 2], shrinker)
+            yield from self._suspects(games[len(games) // 2 :], shrinker)
 
 
 def _with_two_as_one(moves: Items) -> Iterator[Items]:
-    """A last resort for a game that is still hard to follow: new moves may meet another fault."""
+    """Replace two moves by one. This is a last resort, as new moves may meet another bug."""
     if SHORT_GAME < len(moves) <= MOST_PAIRED:
         for index, move in product(range(len(moves) - 1), tetris_cases.MOVES):
             yield (*moves[:index], move, *moves[index + 2 :])
@@ -128,7 +135,7 @@ def _batches(games: Iterator[Items]) -> Iterator[list[Items]]:
 
 
 def _lines(output: str) -> list[str]:
-    """Space around a height, CRLF and a missing final newline are all forgiven."""
+    """Return the lines, forgiving space around a height, CRLF and a missing final newline."""
     return [line.strip() for line in output.removesuffix("\n").split("\n")] if output else []
 
 
@@ -139,7 +146,7 @@ def _bad_output(output: str, expected: str) -> tuple[Verdict, str] | None:
         return verdict, f"it printed {count(len(theirs), 'line')} for {count(len(ours), 'game')}"
     for number, (their, our) in enumerate(zip(theirs, ours, strict=True), 1):
         if their != our:
-            place = f" on line {number:,}" * (len(ours) > 1)
+            place = f" on line {number:,}" if len(ours) > 1 else ""
             return Verdict.WRONG, f"it printed '{printable(their, 24)}' for height {our}{place}"
     return None
 

@@ -1,6 +1,6 @@
 """The Tetris games that a program is tried on: clean lines only, as the rules spell them.
 
-Each kind avoids what the others look for, as far as it can, so that its name points at the fault.
+Each kind avoids what the others look for, as far as it can, so that its name points at the bug.
 They stay small enough for a slow program.
 """
 
@@ -15,10 +15,10 @@ from tetrisbatch._rules.rules import Rules, legal_moves
 from tetrisbatch._tools.generate import generate
 
 MOVES = [spell(move) for move, _ in legal_moves(Rules())]
-FOUR_PILES = "Q0,Q2,Q4,Q6,"  # two rows, but for columns 8 and 9
+FOUR_PILES = "Q0,Q2,Q4,Q6,"  # These fill two rows, but for columns 8 and 9.
 SEEDED_BYTES = 8000
-LONG_LINE_BYTES = 70_000  # beyond the 64 KiB at which some line readers give up
-TALL_STACKS = (12, 22, 102, 130, 260, 1040)  # rows
+LONG_LINE_BYTES = 70_000  # Some line readers give up at 64 KiB.
+TALL_STACKS = (12, 22, 102, 130, 260, 1040)  # These heights, like the next, are in rows.
 DEEP_WELLS = (8, 40, 140, 1100)
 ROWS_OVER_A_WELL = 4
 TALLEST_PIECE = 3
@@ -27,22 +27,23 @@ REPEATED_BYTES = 30_000
 
 
 def kinds(seed: int, max_height: int | None = None) -> dict[str, list[str]]:
-    """A game that would pass `max_height` is left out, and so is a kind that has no other."""
-    allowed = {
-        kind: [low for case in cases if (low := _without_tall_games(case, max_height))]
-        for kind, cases in _kinds(seed, max_height).items()
-    }
-    return {kind: cases for kind, cases in allowed.items() if cases}
+    """Return the cases by kind, less games that would pass `max_height`, and kinds left empty."""
+    allowed = {}
+    for kind, cases in _kinds(seed, max_height).items():
+        low_cases = [_without_tall_games(case, max_height) for case in cases]
+        if any(low_cases):
+            allowed[kind] = [case for case in low_cases if case]
+    return allowed
 
 
 def workloads(max_height: int | None) -> tuple[str, ...]:
     if max_height:
-        return (*MANY_LINES, "steady")  # the others grow with their size
+        return (*MANY_LINES, "steady")  # The others grow with their size.
     return (*MANY_LINES, "tower", "steady", "floor", "lid", "seesaw")
 
 
 def workload(name: str, size: int, seed: int, max_height: int | None) -> str:
-    if max_height and name in MANY_LINES:  # `Board` is too slow for megabytes, so the games repeat
+    if max_height and name in MANY_LINES:  # `Board` is too slow for megabytes, so games repeat.
         games = _together(_seeded(name, seed, max_height, REPEATED_BYTES))
         games *= size // len(games) + 1
         return games[: games.index("\n", size - 1) + 1]
@@ -51,7 +52,7 @@ def workload(name: str, size: int, seed: int, max_height: int | None) -> str:
 
 @lru_cache(maxsize=4096)
 def opening(game: str, max_height: int | None) -> str:
-    """As much of a game as is played before its stack passes `max_height`, even for a moment."""
+    """Return the moves of a game before its stack passes `max_height`, even for a moment."""
     moves = game.split(",")
     if max_height and TALLEST_PIECE * len(moves) > max_height:
         board = Board()
@@ -99,7 +100,7 @@ def _kinds(seed: int, max_height: int | None) -> dict[str, list[str]]:
 
 
 def _alone(*games: str) -> list[str]:
-    """A run for each, so that a well that is not reset spoils none of them."""
+    """Give each game a run, so that a well that is not reset spoils none of them."""
     return [f"{game}\n" for game in games]
 
 
@@ -108,7 +109,7 @@ def _together(games: list[str]) -> str:
 
 
 def _up_to(heights: tuple[int, ...], limit: int | None) -> list[int]:
-    """The limit itself is tried too, as a well is often a row or two short of its promise."""
+    """Cap the heights at the limit itself, as a well is often a row or two short of it."""
     return sorted({rows if limit is None else min(rows, limit) for rows in heights})
 
 
@@ -117,8 +118,8 @@ def _stack(rows: int) -> str:
 
 
 def _deep_wells(max_height: int | None) -> Iterator[str]:
-    """The last piece clears rows only if it falls to the very floor."""
-    lid = "I6,I0,Q4,I6,I0,"  # covers the well, and is cleared away again
+    """Yield games whose last piece clears rows only if it falls to the very floor."""
+    lid = "I6,I0,Q4,I6,I0,"  # This covers the well, and is cleared away again.
     for rows in _up_to(DEEP_WELLS, max_height and max_height - ROWS_OVER_A_WELL):
         if rows >= 2:
             yield FOUR_PILES + "Q0," * (rows // 2) + "Q8"
@@ -127,11 +128,12 @@ def _deep_wells(max_height: int | None) -> Iterator[str]:
 
 def _seeded(kind: str, seed: int, max_height: int | None, size: int = SEEDED_BYTES) -> list[str]:
     games = b"".join(generate(kind, size, seed)).decode().split()
-    return [low for game in games if (low := opening(game, max_height))]
+    openings = [opening(game, max_height) for game in games]
+    return [game for game in openings if game]
 
 
 def _clearing_games(seed: int, max_height: int | None) -> list[str]:
-    """Well-played games, and their openings with a few slips, which leave holes beside clears."""
+    """Return well-played games, and openings with a few slips, which leave holes beside clears."""
     chance = random.Random(seed)
     played = _seeded("played", seed, max_height)
     openings = [",".join(game.split(",")[:10]) for game in played]
