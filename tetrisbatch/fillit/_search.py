@@ -194,9 +194,7 @@ class Search:
             children[count].move = Move(GAP, cell)
             children[count].free = without(state.free, only(cell))
             children[count].gaps = either(state.gaps, only(cell))
-            is_hopeful = self._survey(children + count)
-            if is_hopeful:
-                count += 1
+            count += self._survey(children + count)  # A hopeless state is not counted.
         return count
 
     def _has_failed(self, state: StatePointer) -> cython.bint:

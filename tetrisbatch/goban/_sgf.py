@@ -42,6 +42,8 @@ _SGF_IN_TEXT = re.compile(
     r"\(\s*+;|[;(]\s*+[A-Za-z]++\[|(?:Black|White|Empty|SiZe)\["
     r"|(?<![A-Za-z])(?i:A?[BW]|AE|SZ|PL|HA|GM)\s*+\["
 )
+# After a ] that pairs with no [, it must not look like a damaged move: ";Bdd", "AWdd" or "7[dd".
+_DAMAGED_SGF = re.compile(r"\s*+(?:[;(]|[A-Z](?![a-z]{3}))|.*\[[A-Za-z]{0,2}$", re.DOTALL)
 
 
 @cython.final
@@ -302,7 +304,9 @@ class _Scanner:
         if self.is_undecoded and self.text[self.at - 2] > "\x7f":  # It may be half a character.
             return False
         close: cython.Py_ssize_t = self.text.find("]", self.at, self.end)
-        return close >= 0 and not _SGF_IN_TEXT.search(self.text, self.at, close)
+        if close < 0 or _SGF_IN_TEXT.search(self.text, self.at, close):
+            return False
+        return self.open_brackets > 0 or not _DAMAGED_SGF.match(self.text, self.at, close)
 
     @cython.cfunc
     def _does_sgf_follow(self) -> cython.bint:

@@ -59,6 +59,7 @@ def test_a_heap_that_is_slow_to_warm_up_passes():
         ([*range(40)] + [40] * 20, False),  # It levels off.
         ([*range(30), *range(200, 230)], False),  # Its heap is enlarged once.
         ([reading / 100 for reading in range(60)], False),  # It hardly moves.
+        ([reading // 2 for reading in range(60)], False),  # It rests between rises.
         (range(5), False),  # It ends too soon to tell.
     ],
 )

@@ -5,7 +5,8 @@ runtime such as Java's grows for a while, whatever is kept. So one run is given 
 watched. It need not finish. Growth shows in one of two ways:
 
 - A program that reads everything first holds the input at once, however slowly it plays.
-- One that keeps its lines or its answers grows at an even pace, where a heap levels off.
+- One that keeps its lines or its answers grows at an even pace, with hardly a rest. A heap rests
+  whenever its garbage is reused, and levels off in the end.
 """
 
 from collections.abc import Sequence
@@ -24,6 +25,7 @@ HELD_BYTES = 100_000_000  # This is most of the input.
 PERIODS = 6  # The run is cut into so many, of which the first is left for starting up.
 LEAST_GROWTH = 300_000  # Fewer bytes than this in a period may be noise.
 MOST_UNEVEN = 4  # At an even pace, no period's growth is so many times another's.
+MOST_RESTS = 0.1  # Nor does a greater share of the readings than this show no growth.
 LEVEL_SECONDS = 2  # A program that answers, and has not grown for so long, has levelled off.
 
 
@@ -46,12 +48,15 @@ def memory_growth(program: Program, usual_bytes: int, can_warm_up: bool) -> Grow
 
 
 def is_steady(peaks: Sequence[int]) -> bool:
-    """Say whether readings of the peak rise by a like amount in every period but the first."""
+    """Say whether readings of the peak rise evenly, with hardly a rest, after the first period."""
     if len(peaks) < 2 * PERIODS:
         return False
     ends = [peaks[len(peaks) * period // PERIODS - 1] for period in range(1, PERIODS + 1)]
     rises = [later - earlier for earlier, later in pairwise(ends)]
-    return min(rises) >= LEAST_GROWTH and max(rises) < MOST_UNEVEN * min(rises)
+    is_even = min(rises) >= LEAST_GROWTH and max(rises) < MOST_UNEVEN * min(rises)
+    judged = peaks[len(peaks) // PERIODS :]
+    rests = len(judged) - len(set(judged))
+    return is_even and rests <= MOST_RESTS * len(judged)
 
 
 class _Gauge:
