@@ -112,6 +112,14 @@ def test_a_bucket_is_never_created(s3, url):
     assert [bucket["Name"] for bucket in s3.list_buckets()["Buckets"]] == ["bucket"]
 
 
+def test_a_file_is_not_a_folder(tmp_path, monkeypatch):
+    (tmp_path / "out").touch()
+    with ftp_like_store(tmp_path, password="secret") as root:
+        monkeypatch.setattr("os.makedirs", lambda *_, **__: None)  # SFTP's is as quiet.
+        with pytest.raises(NotADirectoryError):
+            StoreFolder(f"{root}/out").create()
+
+
 def test_a_whole_bucket_is_a_folder(s3):
     folder = StoreFolder("s3://bucket")
     folder.create()

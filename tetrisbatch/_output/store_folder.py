@@ -42,7 +42,7 @@ class StoreFolder:
         if self._call(self._lacks_bucket):
             raise failure(self._url, errno.ENOENT, "No such bucket or container")
         if not is_object_store(self._url):
-            self._call(lambda system, folder: system.makedirs(folder, exist_ok=True))
+            self._call(_make_folder)
 
     def names(self) -> set[str]:
         """Return the names of all that is in the folder now."""
@@ -134,10 +134,16 @@ class StoreFolder:
         if folder.startswith("/") and not is_object_store(self._url):
             return False
         bucket = folder.lstrip("/").partition("/")[0]
+        if not bucket:
+            return True
         try:
-            return not bucket or not _exists(system, bucket)
+            if not _exists(system, bucket):
+                system.ls(bucket)  # Some versions of s3fs find an empty bucket only this way.
+        except FileNotFoundError:
+            return True
         except PermissionError:  # It exists, and a user may have rights to one folder of it alone.
             return False
+        return False
 
     def _call(self, action: Callable[[Any, str], T], *, is_writing: bool = False) -> T:
         """Call an action with the file system, and with the folder's path there."""
@@ -152,10 +158,26 @@ class _Upload:
         self._file = file
 
     def write(self, buffer: Any) -> None:
-        """Write all of a buffer, a little at a time, as the file copies what it is given."""
         with memoryview(buffer) as view, view.cast("B") as data, reporting(self._url):
-            for start in range(0, len(data), _WRITE_SIZE):
-                self._file.write(bytes(data[start : start + _WRITE_SIZE]))
+            if hasattr(self._file, "set_pipelined"):
+                self._write_to_sftp(data)
+            else:
+                self._write_in_pieces(data)
+
+    def _write_in_pieces(self, data: memoryview) -> None:
+        """Write a little at a time, as the file copies what it is given."""
+        for start in range(0, len(data), _WRITE_SIZE):
+            self._file.write(bytes(data[start : start + _WRITE_SIZE]))
+
+    def _write_to_sftp(self, data: memoryview) -> None:
+        """Send without waiting for an answer to each 32 KiB, but for the last byte.
+
+        That one makes paramiko check all the answers, which closing the file would not.
+        """
+        for is_pipelined, piece in (True, data[:-1]), (False, data[-1:]):
+            self._file.set_pipelined(is_pipelined)
+            self._write_in_pieces(piece)
+            self._file.flush()
 
     def finish(self) -> None:
         with reporting(self._url):
@@ -169,6 +191,12 @@ class _Upload:
                 self._file.discard()
             else:
                 self._file.close()
+
+
+def _make_folder(system: Any, folder: str) -> None:
+    system.makedirs(folder, exist_ok=True)
+    if system.isfile(folder):
+        raise NotADirectoryError(errno.ENOTDIR, "Not a directory")
 
 
 def _exists(system: Any, path: str) -> bool:

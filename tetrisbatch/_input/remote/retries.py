@@ -25,6 +25,7 @@ def new_retry() -> Retry:
 
 
 def asks_too_long_a_wait(response: BaseHTTPResponse) -> bool:
+    """Say whether a response's Retry-After is over the limit."""
     return (new_retry().get_retry_after(response) or 0) > LONGEST_WAIT
 
 

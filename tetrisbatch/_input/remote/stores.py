@@ -65,6 +65,7 @@ class _StoredFile(RemoteFile):
             reply = self._request(offset, min(offset + _REQUEST_SIZE, end))
             for at in range(0, len(reply), block_size):
                 yield reply[at : at + block_size]
+            del reply  # Otherwise it would be held beside the next one.
 
     def check_unchanged(self) -> None:
         if retrying(self._url, lambda: _version(self._url)) != self.version:
