@@ -1,6 +1,6 @@
 """Replay files of simplified Tetris games, and get each game's final height.
 
-The game is defined in `_rules/board.py`. The sister puzzles are in `tetrisbatch.fillit` and
+The game is defined in `reference.py`. The sister puzzles are in `tetrisbatch.fillit` and
 `tetrisbatch.goban`. Names that start with an underscore are private.
 """
 
@@ -8,7 +8,8 @@ import importlib as _importlib
 import typing as _typing
 
 from tetrisbatch._errors import InputError
-from tetrisbatch._rules.board import Board, Movement, Placement
+from tetrisbatch._rules.board import Board, Movement
+from tetrisbatch._rules.movement import Placement
 from tetrisbatch._rules.rules import Rules
 
 __version__ = "1.1.0"
@@ -31,7 +32,7 @@ if _typing.TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        """The rest is loaded on first use, so that each command pays only for its own part."""
+        """Load the rest on first use, so that each command pays only for its own part."""
         if name not in __all__:
             raise AttributeError(f"module 'tetrisbatch' has no attribute {name!r}")
         if name in ("fillit", "goban"):

@@ -113,6 +113,14 @@ def test_a_forbidden_move_changes_nothing(method, arguments, cause):
     assert board.rows == ["QQ........"] * 2
 
 
+@pytest.mark.parametrize("place", [(0.0, 0), (0, 0.0)])
+def test_a_float_changes_nothing(place):
+    board = Board()
+    with pytest.raises(TypeError, match="float"):
+        board.place("Q", *place)
+    assert board == Board()
+
+
 def test_play_keeps_the_moves_before_a_bad_one():
     board = Board()
     assert [board.play("I0,I4,Q8\r\n"), board.play(""), board.play("I0 I4")] == [1, 0, 1]
@@ -149,6 +157,52 @@ def test_a_copy_is_whole_and_independent(duplicate):
     assert board.clear() == 1
 
 
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_from_rows_and_repr_give_an_equal_board(name):
+    rules, moves, _ = EXAMPLES[name]
+    board = Board(rules)
+    board.play(moves)
+    assert Board.from_rows(board.rows, rules) == eval(repr(board)) == board
+
+
+def test_equal_boards_have_the_same_rules_and_rows():
+    board = Board()
+    board.play("Q0,Q2,Q4,Q6,Q8")
+    assert (board, board.cleared, repr(board)) == (Board(), 2, "Board.from_rows([])")
+    assert board != Board(Rules(rotation=True)) and board != []
+    assert Board.from_rows(["I........."]) != Board.from_rows(["Q........."])
+    with pytest.raises(TypeError, match="unhashable"):
+        hash(board)
+
+
+def test_a_board_from_rows_is_its_own_and_plays_on():
+    rows = ["iiii", "T..."]
+    board = Board.from_rows(rows, TURNING)
+    assert (board.rows, board.cleared) == (["IIII", "T..."], 0)
+    assert (board.drop("Q", 2), board.rows, rows) == (1, ["T.QQ", "..QQ"], ["iiii", "T..."])
+    assert Board.from_rows(reversed(str(board).split()), TURNING) == board
+
+
+@pytest.mark.parametrize(
+    ("rows", "kind", "cause"),
+    [
+        (["QQ..", "QQ."], InputError, "row 1 is 3 wide, and the well 4"),
+        (["QQ..."], InputError, "row 0 is 5 wide"),
+        (["Q.#."], InputError, "row 0 has '#' in column 2: a cell is a dot or one of Q, Z, S,"),
+        (["U..."], InputError, "has 'U'"),
+        (["\u0131..."], InputError, "has '\u0131'"),
+        (["QQ..\n"], InputError, r"has '\\n' in column 4"),
+        (["QQ..", "...."], InputError, "row 1 is empty"),
+        ("QQ..", TypeError, "rows must be a list of strings, not str"),
+        (None, TypeError, "rows must be a list of strings, not NoneType"),
+        ([list("QQ..")], TypeError, "row 0 must be a str, not list"),
+    ],
+)
+def test_rows_that_no_board_can_have(rows, kind, cause):
+    with pytest.raises(kind, match=cause):
+        Board.from_rows(rows, TURNING)
+
+
 @given(st.sampled_from([RING, TURNING]), st.integers())
 def test_it_agrees_with_a_set_of_cells(rules, seed):
     """Pieces are laid in any hollow, and clears put off, to strain what `Board` keeps count of."""
@@ -170,6 +224,7 @@ def test_it_agrees_with_a_set_of_cells(rules, seed):
         drawn = {(x, y) for y, row in enumerate(board.rows) for x in range(4) if row[x] != "."}
         tops = [max([0] + [y + 1 for x, y in cells if x == column]) for column in range(4)]
         assert (drawn, board.column_heights, board.holes) == (cells, tops, sum(tops) - len(cells))
+        assert vars(board._index) == vars(Board.from_rows(board.rows, rules)._index)
 
 
 def test_the_manuals_bot_keeps_the_stack_low():

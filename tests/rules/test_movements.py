@@ -3,11 +3,14 @@
 import copy
 import pickle
 import sys
+from functools import partial
 
 import pytest
 
+from tests.commands import execute
 from tetrisbatch import Board, InputError, Placement, Rules
 from tetrisbatch._rules import plugins
+from tetrisbatch._rules.rules import needs_main_module
 from tetrisbatch._rules.slide import slide
 
 SLIDING = Rules(rotation=True, movements={"s": "slide"})
@@ -90,6 +93,7 @@ def test_a_suffix_without_its_rules():
         (lambda board, at, n: at._replace(turns=1), "these rules have no rotation"),
         (lambda board, at, n: Placement("X", 4, 0), "there is no piece X"),
         (lambda board, at, n: board.drop("Q", 8), "may not change the board"),
+        (lambda board, at, n: board.place(*at), "may not change the board"),
         (lambda board, at, n: board.clear(), "may not change the board"),
         (lambda board, at, n: board.play("Q8m1"), "may not change the board"),
     ],
@@ -102,7 +106,21 @@ def test_a_faulty_movement_is_placed_and_changes_nothing(movement, cause):
     assert (board.play("Q2"), board.rows) == (0, ["QQQQ......"] * 2)
 
 
-@pytest.mark.parametrize("duplicate", [Board.copy, copy.deepcopy])
+def test_a_movement_sees_the_board():
+    seen = []
+
+    def look(view, at, n):
+        seen.append((isinstance(view, Board), view == board, view.cleared, repr(view)))
+        return at
+
+    board = Board(Rules(movements={"m": look}))
+    board.play("I0,I4,Q8")
+    before = repr(board)
+    board.play("Q0m0")
+    assert seen == [(True, True, 1, before)]
+
+
+@pytest.mark.parametrize("duplicate", [Board.copy, copy.copy, copy.deepcopy])
 def test_a_movement_may_change_a_copy(duplicate):
     def if_it_clears(board, at, column):
         trial = duplicate(board)
@@ -122,6 +140,38 @@ def test_movements_are_part_of_the_value():
 def test_a_lambda_is_not_pickled():
     with pytest.raises(TypeError, match=r"movement m cannot be pickled.*top level of a module"):
         pickle.dumps(Rules(movements={"m": lambda board, at, n: at}))
+
+
+@pytest.mark.parametrize("movement", ["slide", slide, partial(slide)])
+def test_an_importable_movement_needs_no_main_module(movement):
+    assert not needs_main_module(Rules(movements={"m": movement}))
+    assert not needs_main_module(Rules())
+
+
+PROGRAM = """
+from functools import cache, partial
+from tetrisbatch import Rules
+from tetrisbatch._rules.rules import needs_main_module
+from tetrisbatch._rules.slide import slide
+
+def stay(board, at, number):
+    return at
+
+@cache
+def wrapped(board, at, number):
+    return at
+
+class Stay:
+    def __call__(self, board, at, number):
+        return at
+
+for movement in stay, wrapped, partial(stay), Stay(), Stay().__call__, partial(slide, Stay()):
+    print(needs_main_module(Rules(movements={"s": "slide", "m": movement})))
+"""
+
+
+def test_whatever_a_program_defines_needs_its_main_module():
+    assert execute(sys.executable, "-c", PROGRAM).stdout.split() == ["True"] * 6
 
 
 @pytest.mark.parametrize(

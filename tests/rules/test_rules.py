@@ -8,8 +8,9 @@ import pytest
 
 from tests.commands import DATA, ROOT, tetrisbatch
 from tests.tools.show.transcripts import assert_transcripts_hold, blocks
-from tetrisbatch import Board, InputError, Rules, height
+from tetrisbatch import Board, InputError, Placement, Rules, height
 from tetrisbatch._rules.shape import Shape
+from tetrisbatch._rules.slide import slide
 
 
 @pytest.mark.parametrize("page", ["extending.md", "board.md"])
@@ -48,6 +49,21 @@ def test_what_version_1_0_pickled_loads_whole(protocol):
     assert height("U10r1", rules=pickle.loads(pickle.dumps(cup))) == 3
     assert (board.drop("Q", 8), board.rows) == (1, ["........QQ"])
     assert (type(error), str(error)) == (InputError, "games.txt:2:4: a cause")
+
+
+@pytest.mark.parametrize("protocol", [0, 4])
+def test_what_version_1_1_pickled_loads_whole(protocol):
+    saved = (ROOT / f"tests/rules/pickled-by-1.1/protocol-{protocol}.pickle").read_bytes()
+    standard, cup, by_name, by_function, placement, board = pickle.loads(saved)
+    assert (standard, placement) == (Rules(), Placement("T", 1, 2, 3))
+    assert cup == Rules(width=12, rotation=True, pieces={"U": ["#.#", "###"]})
+    assert by_name == Rules(movements={"s": "slide"})
+    assert by_function == Rules(movements={"s": slide})
+    # The board has cleared one row, and has another that waits for `clear`.
+    assert board == Board.from_rows(["IIIIIIIIQQ", ".T........", "TTT......."], by_name)
+    assert (board.cleared, board.holes, board.column_heights[:4]) == (1, 2, [3, 3, 3, 1])
+    assert vars(board).keys() == vars(Board()).keys()
+    assert (board.play("Q8s3"), board.cleared, board.rows[0]) == (1, 2, ".T.QQ.....")
 
 
 def test_a_pickle_is_small_and_its_drawings_are_read_once():

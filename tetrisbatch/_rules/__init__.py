@@ -1,1 +1,16 @@
-"""What Tetris is, in plain Python: the pieces, the spelling of moves, and the board."""
+"""The game under any rules, in plain Python. For the standard game alone, read `reference.py`.
+
+Each module imports only from those that are listed before it:
+
+    shape           a piece's cells
+    movement        `Placement`, and the call of a user's movement
+    plugins         movements that packages offer, and how any movement reaches a worker
+    movements_file  movements that a .py file offers
+    rules_file      the TOML form of the rules
+    rules           `Rules`
+    moves           how moves are spelt
+    rows            how a board's rows are written
+    index           what spares a board from searching its rows
+    board           `Board`
+    slide           the movement that is built in
+"""

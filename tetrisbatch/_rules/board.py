@@ -1,23 +1,16 @@
-"""The rules of the game as plain Python: the definition that the engine is tested against."""
+"""`Board` plays the game of `reference.py` under any rules, one move at a time."""
 
 import operator
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple, Self
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NoReturn, Self
 
-from tetrisbatch._errors import InputError, Mistake, describe
+from tetrisbatch._errors import InputError
+from tetrisbatch._rules.index import Index
+from tetrisbatch._rules.movement import Placement, apply
 from tetrisbatch._rules.moves import Word, check_inside, one_line, parse_word, words
-from tetrisbatch._rules.rules import Rules, movement_of, rules_or_standard, shape_of
-
-EMPTY = "."
-
-
-class Placement(NamedTuple):
-    """Where a piece is. The fields are the arguments of `Board.fits` and `Board.place`."""
-
-    piece: str
-    column: int
-    row: int
-    turns: int = 0
+from tetrisbatch._rules.rows import EMPTY as EMPTY
+from tetrisbatch._rules.rows import checked_rows
+from tetrisbatch._rules.rules import STANDARD_RULES, Rules, movement_of, rules_or_standard, shape_of
 
 
 class Board:
@@ -30,12 +23,16 @@ class Board:
     def __init__(self, rules: Rules | None = None) -> None:
         self._rules = rules_or_standard(rules)
         self._rows: list[str] = []
-        # The same cells by column, as 1 or 0, each column ending at its top cell.
-        self._columns = [bytearray() for _ in range(self._rules.width)]
-        self._cell_count = 0
-        self._full_rows: tuple[int, ...] = ()  # those that wait for `clear`
         self._cleared = 0
-        self._lent = False  # to a movement, which may only look
+        self._index = Index(self._rows, self._rules.width)  # It holds nothing that the rows do not.
+
+    @classmethod
+    def from_rows(cls, rows: Iterable[str], rules: Rules | None = None) -> Self:
+        """Return a board with these rows, which go from the floor up as in `.rows`."""
+        board = cls(rules)
+        board._rows = checked_rows(rows, board._rules)
+        board._index = Index(board._rows, board._rules.width)
+        return board
 
     @property
     def height(self) -> int:
@@ -50,12 +47,12 @@ class Board:
     @property
     def column_heights(self) -> list[int]:
         """For each column, the number of rows up to and including its top cell."""
-        return list(map(len, self._columns))
+        return self._index.column_heights()
 
     @property
     def holes(self) -> int:
         """The number of empty cells below their column's top."""
-        return sum(map(len, self._columns)) - self._cell_count
+        return sum(self._index.column_heights()) - self._index.cell_count
 
     @property
     def cleared(self) -> int:
@@ -75,90 +72,117 @@ class Board:
         return self.clear()
 
     def landing(self, piece: str, column: int, turns: int = 0, *, start: int | None = None) -> int:
-        """The row at which a piece comes to rest, if it falls from row `start` or from the sky."""
+        """Return the row where a piece comes to rest, if it falls from row `start` or the sky."""
         shape = check_inside((piece, column, turns), self._rules)
         if start is None:
             start = len(self._rows)
         elif not self.fits(piece, column, start, turns):
             raise InputError(f"{piece} cannot lie at column {column}, row {start}")
+        # The piece stops as soon as one of its cells meets the ground below that cell.
         row = 0
-        for x, y, _ in shape.uprights:
-            ground = self._columns[column + x].rfind(1, 0, start + y) + 1
-            if row < ground - y:
-                row = ground - y
+        for x, y in shape.underside:
+            stop = self._index.ground(column + x, start + y) - y
+            if stop > row:
+                row = stop
         return row
 
     def fits(self, piece: str, column: int, row: int, turns: int = 0) -> bool:
-        """Would every cell of the piece be inside the well, and on an empty place?"""
+        """Say whether every cell of a piece would be inside the well, and on an empty place."""
         shape = shape_of(self._rules, piece, turns)
-        if row < 0 or not 0 <= column <= len(self._columns) - shape.width:
+        column, row = operator.index(column), operator.index(row)  # A float is a TypeError.
+        if row < 0 or not 0 <= column <= self._rules.width - shape.width:
             return False
-        for x, y, end in shape.uprights:
-            if self._columns[column + x].find(1, row + y, row + end) >= 0:
+        rows = self._rows
+        for x, y in shape.cells:
+            if row + y < len(rows) and rows[row + y][column + x] != EMPTY:
                 return False
         return True
 
     def place(self, piece: str, column: int, row: int, turns: int = 0) -> None:
         """Lay a piece where it fits, no higher than on top of the stack. No row is cleared."""
-        self._check_not_lent()
         rows, letter = self._rows, piece.upper()
         if row > len(rows) or not self.fits(piece, column, row, turns):
             raise InputError(f"{piece} cannot lie at column {column}, row {row}")
         shape = shape_of(self._rules, piece, turns)
-        rows += [EMPTY * len(self._columns)] * (row + shape.height - len(rows))
-        for y, x, end in shape.flats:
-            old = rows[row + y]
-            rows[row + y] = new = old[: column + x] + letter * (end - x) + old[column + end :]
-            if EMPTY not in new:
-                self._full_rows += (row + y,)
-        for x, y, end in shape.uprights:
-            cells = self._columns[column + x]
-            cells += b"\0" * (row + y - len(cells))
-            cells[row + y : row + end] = b"\1" * (end - y)
-        self._cell_count += len(shape.cells)
+        while len(rows) < row + shape.height:
+            rows.append(EMPTY * self._rules.width)
+        for across, up in shape.cells:
+            x, y = column + across, row + up
+            rows[y] = f"{rows[y][:x]}{letter}{rows[y][x + 1 :]}"
+            self._index.fill(x, y, rows[y])
 
     def clear(self) -> int:
         """Remove the full rows, and return how many. The rows above move down as they are."""
-        self._check_not_lent()
-        full_rows, self._full_rows = self._full_rows, ()
-        for y in sorted(full_rows, reverse=True):
+        if not self._index.full_rows:
+            return 0
+        full_rows = sorted(self._index.full_rows, reverse=True)
+        for y in full_rows:
             del self._rows[y]
-            for cells in self._columns:
-                del cells[y]
-                del cells[cells.rfind(1) + 1 :]
-            self._cell_count -= len(self._columns)
-            self._cleared += 1
+            self._index.remove_full_row(y)
+        self._cleared += len(full_rows)
         return len(full_rows)
 
     def copy(self) -> Self:
-        """An independent board, on which to try a move."""
-        twin = object.__new__(type(self))
+        """Return an independent board, on which to try a move."""
+        twin = object.__new__(self.__class__)
         twin.__dict__ = self.__dict__.copy()
         twin._rows = self._rows.copy()
-        twin._columns = list(map(bytearray.copy, self._columns))
-        twin._lent = False
+        twin._index = self._index.copy()
         return twin
 
     __copy__ = copy
 
+    def __eq__(self, other: object) -> bool:
+        """Compare the rules and the rows. `cleared` tells of the past, and is left out."""
+        if not isinstance(other, Board):
+            return NotImplemented
+        return self._rules == other._rules and self._rows == other._rows
+
+    def __repr__(self) -> str:
+        if self._rules == STANDARD_RULES:
+            return f"Board.from_rows({self._rows!r})"
+        return f"Board.from_rows({self._rows!r}, {self._rules!r})"
+
     def __str__(self) -> str:
         return "\n".join(reversed(self._rows))
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Version 1.0 pickled only the rules and the rows."""
-        vars(self).update({"_cleared": 0} | state, _lent=False)
-        self._rows = rows = ["".join(row) for row in self._rows]
-        columns = (bytearray(row[x] != EMPTY for row in rows) for x in range(self._rules.width))
-        self._columns = [cells.rstrip(b"\0") for cells in columns]
-        self._cell_count = sum(map(sum, self._columns))
-        self._full_rows = tuple(y for y, row in enumerate(rows) if EMPTY not in row)
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_index"}
 
-    def _check_not_lent(self) -> None:
-        if self._lent:
-            raise InputError("a movement may not change the board, only a copy() of it")
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Load a pickle of any version: 1.0 had lists for rows, and 1.1 had an index of its own."""
+        unused = ("_columns", "_cell_count", "_full_rows", "_lent")
+        vars(self).update({name: value for name, value in state.items() if name not in unused})
+        self._rows = ["".join(row) for row in state["_rows"]]
+        self._cleared = state.get("_cleared", 0)
+        self._index = Index(self._rows, self._rules.width)
 
 
 Movement = Callable[[Board, Placement, int], Placement]
+
+
+class ReadOnlyBoard(Board):
+    """The view of a board that a movement is given. It shares the board's attributes."""
+
+    __slots__ = ("_board",)
+
+    def __init__(self, board: Board) -> None:
+        self.__dict__ = board.__dict__
+        self._board = board
+
+    def _refuse(self, *arguments: object, **keywords: object) -> NoReturn:
+        raise InputError("a movement may not change the board, only a copy() of it")
+
+    play = drop = place = clear = _refuse
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> Any:
+        """The class of the board itself, so that `copy` makes one that may be changed."""
+        return type(self._board)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Make a pickle or a deep copy an ordinary board too."""
+        return Board.copy, (self._board,)
 
 
 def steps_of(board: Board, line: str) -> Iterator[tuple[Word, Placement]]:
@@ -168,30 +192,10 @@ def steps_of(board: Board, line: str) -> Iterator[tuple[Word, Placement]]:
             word = parse_word(text, board._rules)
             piece, column, turns = word.move
             placement = Placement(piece, column, board.landing(piece, column, turns), turns)
-            for letter, number in word.suffixes:
-                placement = _moved(board, placement, letter, number)
+            for suffix in word.suffixes:
+                movement = movement_of(board._rules, suffix.letter)
+                placement = apply(movement, suffix, ReadOnlyBoard(board), placement)
             board.place(*placement)
         except InputError as error:
             raise error.at(line=1, column=place_in_line) from error.__cause__
         yield word, placement
-
-
-def _moved(board: Board, placement: Placement, letter: str, number: int) -> Placement:
-    """Apply one suffix. A movement is a user's code, so nothing that it does is taken on trust."""
-    board._check_not_lent()
-    board._lent = True
-    try:
-        moved = movement_of(board._rules, letter)(board, placement, number)
-        if not isinstance(moved, Placement):
-            raise InputError(f"it returned {type(moved).__name__}, not a Placement")
-        moved = Placement(moved.piece, *map(operator.index, moved[1:]))
-        if not board.fits(*moved):
-            raise InputError(f"it returned {moved}, which does not fit")
-        if moved.row > board.height:
-            raise InputError(f"it returned {moved}, which hangs above the stack")
-        return moved
-    except (Exception, SystemExit) as error:
-        cause = f"movement {letter}{number} failed: {describe(error)}"
-        raise InputError(cause, mistake=Mistake.FAILED_MOVEMENT) from error
-    finally:
-        board._lent = False

@@ -13,39 +13,44 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tetrisbatch._errors import InputError, Mistake, printable
+from tetrisbatch._rules.movement import Suffix
 from tetrisbatch._rules.rules import Move, Rules, legal_moves, shape_of
 from tetrisbatch._rules.shape import Shape
 
-BYTE_ORDER_MARK = "\ufeff"  # invisible, so it counts for nothing in a column number
+BYTE_ORDER_MARK = "\ufeff"  # It is invisible, so it counts for nothing in a column number.
 # The last is Windows-1252's no-break space, as "surrogateescape" keeps it.
 SEPARATORS = ",; \t\"'\u00a0\u202f" + BYTE_ORDER_MARK + "\udca0"
-QUOTED_LENGTH = 12  # characters of a bad word that are looked at, and shown
+QUOTED_LENGTH = 12  # Only so many characters of a bad word are looked at, and shown.
 LONGEST_WORD = 1000
-# Patterns, not compiled until they are needed. Whether a word's parts are right is asked later.
+# These patterns are not compiled until they are needed.
 _WORD = f"[^{SEPARATORS}]+"
-_DROP_BEFORE_SUFFIX = r"(?ai)[a-z]\d+(?:r\d+)?(?=[a-qs-z])"
+_DROP_BEFORE_SUFFIX = r"(?ai)[a-z]\d+(?:r\d+)?(?=[a-qs-z])"  # It finds T3r1 in T3r1s2.
+_DROP = r"(?ai)[a-z](0|-?[1-9]\d*)(?:r(0|[1-9]\d*))?"  # Its groups are the column and the turns.
+_DROP_WITH_SUFFIXES = r"[A-Z][0-9]+(r[0-3])?([a-qs-z][0-9]+)+"
 _SUFFIX = r"(?ais)(.)(\d*)"
 
 
 class Word(NamedTuple):
+    """A drop, and the movements that follow it."""
+
     move: Move
-    suffixes: tuple[tuple[str, int], ...] = ()  # each a movement's small letter, and its number
+    suffixes: tuple[Suffix, ...] = ()
 
     def __str__(self) -> str:
-        return spell(self.move) + "".join(f"{letter}{number}" for letter, number in self.suffixes)
+        return spell(self.move) + "".join(map(str, self.suffixes))
 
 
 def words(line: str) -> Iterator[tuple[int, str]]:
-    """Each word, after the column at which it starts."""
+    """Yield the column at which each word starts, and the word."""
     column = 1
-    for stretch in line.split(BYTE_ORDER_MARK):
-        for word in re.finditer(_WORD, stretch):
+    for visible in line.split(BYTE_ORDER_MARK):
+        for word in re.finditer(_WORD, visible):
             yield column + word.start(), word[0]
-        column += len(stretch)
+        column += len(visible)
 
 
 def one_line(moves: str) -> str:
-    """A game that a program gives, less its line end."""
+    """Return a game that a program gives, without its line end or a final Ctrl-Z."""
     if not isinstance(moves, str):
         raise TypeError(f"moves must be a str, not {type(moves).__name__}")
     line = moves.removesuffix("\x1a").removesuffix("\n").removesuffix("\r")
@@ -60,45 +65,43 @@ def parse_word(word: str, rules: Rules) -> Word:
     drop = re.match(_DROP_BEFORE_SUFFIX, word[:QUOTED_LENGTH])
     if not (drop and rules.movements):
         return Word(parse_move(word, rules))
-    move, suffixes = parse_move(drop[0], rules), []
+    move = parse_move(drop[0], rules)
+    suffixes = []
     for letter, number in re.findall(_SUFFIX, word[drop.end() : LONGEST_WORD + 1]):
         if not (letter.isascii() and letter.lower() in rules.movements):
-            cause = _no_such_movement(letter, rules)
-        elif len(word) > LONGEST_WORD:
-            cause = f"the limit is {LONGEST_WORD:,} characters"
-        elif not _is_number(number):
-            cause = f"write a whole number straight after {letter}, as {letter}2"
-        else:
-            suffixes.append((letter.lower(), int(number)))
-            continue
-        raise _not_a_move(word, f"is not a move: {cause}")
+            raise _not_a_move(word, _no_such_movement(letter, rules))
+        if len(word) > LONGEST_WORD:
+            raise _not_a_move(word, f"the limit is {LONGEST_WORD:,} characters")
+        if not _is_number(number):
+            raise _not_a_move(word, f"write a whole number straight after {letter}, as {letter}2")
+        suffixes.append(Suffix(letter.lower(), int(number)))
     return Word(move, tuple(suffixes))
 
 
 def parse_move(word: str, rules: Rules) -> Move:
     """Read a plain drop, such as `Q0` or `T3r1`. Raises InputError with the cause."""
     shown = printable(word, QUOTED_LENGTH)
-    whole, word = word, word[:QUOTED_LENGTH]
-    letter = word[0].upper()
-    column, turned, turns = word[1:].replace("R", "r").partition("r")
-    if any(c < " " for c in word):
+    start = word[:QUOTED_LENGTH]
+    if any(character < " " for character in start):
         cause = f"{shown} is not text: is this a binary file?"
-        raise InputError(cause, mistake=Mistake.NOT_TEXT, word=word)
-    if word.isascii() and letter in rules.pieces and len(word) == 1:
-        cause = f"has no column: write it straight after the letter, as {letter}0"
-        raise _not_a_move(whole, cause)
-    numbers = _is_number(column.removeprefix("-")) and (not turned or _is_number(turns))
-    if not (word.isascii() and letter.isalpha() and numbers) or column == "-0":
-        cause = "is not a move: write a letter and a column, then a comma"
-        if re.fullmatch(r"[A-Z][0-9]+(r[0-3])?([a-qs-z][0-9]+)+", word):
-            cause += " (a suffix needs rules with [movements])"
-        raise _not_a_move(whole, cause)
+        raise InputError(cause, mistake=Mistake.NOT_TEXT, word=start)
+    letter = start[0].upper()
+    if start.isascii() and letter in rules.pieces and len(start) == 1:
+        cause = f"{shown} has no column: write it straight after the letter, as {letter}0"
+        raise InputError(cause, mistake=Mistake.NOT_A_MOVE, word=start)
+    drop = re.fullmatch(_DROP, start)
+    if not drop:
+        advice = "write a letter and a column, then a comma"
+        if re.fullmatch(_DROP_WITH_SUFFIXES, start):
+            advice += " (a suffix needs rules with [movements])"
+        raise _not_a_move(word, advice)
+    column, turns = drop.groups()
     try:
         shape_of(rules, letter, int(turns or 0))
-        if turned:
-            shape_of(rules, letter, 1)  # even r0 is foreign to rules without rotation
+        if turns is not None:
+            shape_of(rules, letter, 1)  # Even r0 is foreign to rules without rotation.
     except InputError as error:
-        raise _not_a_move(whole, f"is not a move: {error.cause}") from None
+        raise _not_a_move(word, error.cause) from None
     move = letter, int(column), int(turns or 0)
     check_inside(move, rules, shown)
     return move
@@ -116,19 +119,19 @@ def explain(excerpt: bytes, rules: Rules) -> InputError:
 
 
 def has_movement(excerpt: bytes, rules: Rules) -> bool:
-    """Did an engine stop at this word because it goes on with the letter of a movement?"""
+    """Say whether an engine stopped at this word because a movement's letter follows the drop."""
     word = excerpt[:QUOTED_LENGTH].decode("latin-1")
     drop = re.match(_DROP_BEFORE_SUFFIX, word)
     return drop is not None and word[drop.end()].lower() in rules.movements
 
 
 def looks_like_move(word: str) -> bool:
-    """Does a bad word start with a letter and a number, as a title's would not?"""
+    """Say whether a bad word starts with a letter and a number, as a title's would not."""
     return re.match("[A-Za-z]-?[0-9]", word) is not None
 
 
 def check_inside(move: Move, rules: Rules, shown: str | None = None) -> Shape:
-    """The piece's shape. Raises InputError if it would stick out of the well."""
+    """Return the piece's shape. Raises InputError if it would stick out of the well."""
     letter, column, turns = move
     shape = shape_of(rules, letter, turns)
     last = rules.width - shape.width
@@ -146,15 +149,16 @@ def spell(move: Move) -> str:
 
 
 def spellings(rules: Rules) -> Iterator[tuple[str, Move]]:
-    """Every word, in small letters, that is a plain drop. The engine reads by this list alone."""
+    """Yield every word, in small letters, that is a plain drop. The engine reads by these alone."""
     for move, _ in legal_moves(rules):
         yield spell(move).lower(), move
-        if rules.rotation and not move[2]:
+        _, _, turns = move
+        if rules.rotation and turns == 0:
             yield f"{spell(move).lower()}r0", move
 
 
-def _not_a_move(word: str, complaint: str) -> InputError:
-    cause = f"{printable(word, QUOTED_LENGTH)} {complaint}"
+def _not_a_move(word: str, reason: str) -> InputError:
+    cause = f"{printable(word, QUOTED_LENGTH)} is not a move: {reason}"
     return InputError(cause, mistake=Mistake.NOT_A_MOVE, word=word[:QUOTED_LENGTH])
 
 
@@ -162,8 +166,11 @@ def _no_such_movement(letter: str, rules: Rules) -> str:
     if letter in "rR":
         return "the turn comes straight after the column"
     cause = f"there is no movement {printable(letter)}: the rules have {', '.join(rules.movements)}"
-    return cause + " (is a comma missing?)" * (letter.upper() in rules.pieces)
+    if letter.upper() in rules.pieces:
+        return f"{cause} (is a comma missing?)"
+    return cause
 
 
 def _is_number(text: str) -> bool:
+    """Say whether the text is a whole number with no sign and no leading zero."""
     return text.isascii() and text.isdigit() and text == str(int(text))

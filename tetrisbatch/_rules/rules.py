@@ -3,16 +3,14 @@
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from tetrisbatch._errors import InputError, SettingError, printable
 from tetrisbatch._rules import plugins
+from tetrisbatch._rules.movement import Function
 from tetrisbatch._rules.shape import Shape
 
-if TYPE_CHECKING:
-    from tetrisbatch._rules.board import Movement
-
-Move = tuple[str, int, int]  # letter, column, clockwise quarter turns
+Move = tuple[str, int, int]  # A move is a letter, a column, and quarter turns clockwise.
 
 WIDEST_WELL = 64
 STANDARD_PIECES = {
@@ -41,7 +39,7 @@ class Rules:
         pieces: Mapping[str, Sequence[str]] | None = None,
         rotation: bool = False,
         standard: bool = True,
-        movements: "Mapping[str, str | Movement] | None" = None,
+        movements: Mapping[str, str | Function] | None = None,
     ) -> None:
         if type(width) is not int or not 1 <= width <= WIDEST_WELL:
             raise SettingError.of("width", f"width must be a whole number from 1 to {WIDEST_WELL}")
@@ -65,15 +63,19 @@ class Rules:
                 "standard", "there are no pieces: draw some, or keep the standard"
             )
         self._movements = _checked_movements({} if movements is None else movements)
-        tables = frozenset([*self._pieces.items(), *self._movements.items()])  # it keeps its hash
+        # Rules are hashed for every move that is parsed, and a frozenset remembers its hash.
+        tables = frozenset([*self._pieces.items(), *self._movements.items()])
         self._settings = width, rotation, tables
 
     @staticmethod
-    def load(path: str | PathLike[str]) -> "Rules":
-        """Read a rules file. Raises InputError if it is wrong, OSError if it is unreadable."""
-        from tetrisbatch._rules.rules_file import load  # tomllib is slow to import
+    def load(path: str | PathLike[str], movements: str | PathLike[str] | None = None) -> "Rules":
+        """Read a rules file, which may name the functions of the .py file `movements`.
 
-        return load(path, Rules)
+        Raises InputError if either file is wrong, and OSError if it is unreadable.
+        """
+        from tetrisbatch._rules.rules_file import load  # tomllib is slow to import.
+
+        return load(path, movements, Rules)
 
     @property
     def width(self) -> int:
@@ -89,7 +91,7 @@ class Rules:
         return dict(self._pieces)
 
     @property
-    def movements(self) -> "dict[str, str | Movement]":
+    def movements(self) -> dict[str, str | Function]:
         """Each movement's name or function, by its small letter."""
         return dict(self._movements)
 
@@ -107,12 +109,11 @@ class Rules:
         )
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Every task carries its rules, so the drawings go alone, and a worker reads them once."""
-        packed = {letter: plugins.pack(letter, how) for letter, how in self._movements.items()}
-        return _unpickled, (self._width, self._rotation, self._pieces, packed)
+        """Pickle only the settings, as every task carries its rules."""
+        return _unpickled, (self._width, self._rotation, self._pieces, _packed_movements(self))
 
     def __setstate__(self, old: dict[str, Any]) -> None:
-        """Version 1.0 pickled the attributes."""
+        """Load a pickle of version 1.0, which holds the attributes."""
         rules = _unpickled(old["_width"], old["_rotation"], old["_pieces"], {})
         vars(self).update(vars(rules))
 
@@ -122,15 +123,16 @@ class Rules:
     __copy__ = __deepcopy__
 
     def _add(self, letter: str, drawing: Sequence[str], key: str | None) -> None:
-        """`key` is the letter as the user wrote it, or None for a standard piece."""
+        """Add a piece. `key` is its letter as the user wrote it, or None for a standard piece."""
         try:
             shapes = [Shape.drawn(drawing)]
         except InputError as error:
             raise SettingError.of(
                 key or letter, f"piece {letter} {error.cause}", "pieces"
             ) from None
-        while self._rotation and len(shapes) < 4:
-            shapes.append(shapes[-1].turned())
+        if self._rotation:
+            for _ in range(3):
+                shapes.append(shapes[-1].turned())
         if all(shape.width > self._width for shape in shapes):
             cause = f"piece {letter} is {shapes[0].width} wide, and the well only {self._width}"
             if key:
@@ -140,34 +142,62 @@ class Rules:
         self._shapes[letter] = shapes
 
 
-def _unpickled(width: int, rotation: bool, pieces: Any, packed: dict[str, bytes]) -> Rules:
-    movements = tuple((letter, plugins.unpack(how)) for letter, how in packed.items())
+def needs_main_module(rules: Rules) -> bool:
+    """Say whether a worker must import the caller's main module to unpickle these rules.
+
+    Raises TypeError, as pickling them would, if a movement cannot be pickled.
+    """
+    return any(map(plugins.refers_to_main, _packed_movements(rules).values()))
+
+
+def _packed_movements(rules: Rules) -> dict[str, bytes]:
+    return {letter: plugins.pack(letter, movement) for letter, movement in rules._movements.items()}
+
+
+def _unpickled(
+    width: int, rotation: bool, pieces: dict[str, tuple[str, ...]], packed: dict[str, bytes]
+) -> Rules:
+    """Rebuild pickled rules. Stored pickles name this function, so it must stay as it is."""
+    movements = tuple((letter, plugins.unpack(movement)) for letter, movement in packed.items())
     return _built_once(width, rotation, tuple(pieces.items()), movements)
 
 
 @lru_cache
-def _built_once(width: int, rotation: bool, pieces: Any, movements: Any) -> Rules:
-    tables = {"pieces": dict(pieces), "movements": dict(movements)}
-    return Rules(width=width, rotation=rotation, standard=False, **tables)
+def _built_once(
+    width: int,
+    rotation: bool,
+    pieces: tuple[tuple[str, tuple[str, ...]], ...],
+    movements: tuple[tuple[str, str | Function], ...],
+) -> Rules:
+    """Build rules, and keep them, so that a worker does not read the drawings for every task."""
+    return Rules(
+        width=width,
+        rotation=rotation,
+        standard=False,
+        pieces=dict(pieces),
+        movements=dict(movements),
+    )
 
 
-def _checked_movements(movements: "Mapping[str, str | Movement]") -> "dict[str, str | Movement]":
+def _checked_movements(movements: Mapping[str, str | Function]) -> dict[str, str | Function]:
+    """Return the movements by their small letters. Raises SettingError for a wrong one."""
     _check_letters(movements, "movement", "names")
-    for letter, how in movements.items():
+    for letter, movement in movements.items():
         try:
             if letter.lower() == "r":
                 raise InputError("r is the turn, so choose another letter")
-            if isinstance(how, str):
-                plugins.find(how)
-            elif not (callable(how) and isinstance(how, Hashable)):
+            if isinstance(movement, str):
+                plugins.find(movement)
+            elif not (callable(movement) and isinstance(movement, Hashable)):
                 raise InputError('give a name, such as "slide", or in Python a function')
         except InputError as error:
             cause = f"movement {letter}: {error.cause}"
             raise SettingError.of(letter, cause, "movements") from error.__cause__
-    return {letter.lower(): how for letter, how in movements.items()}
+    return {letter.lower(): movement for letter, movement in movements.items()}
 
 
 def _check_letters(table: Mapping[str, object], thing: str, values: str) -> None:
+    """Check that a table's keys are distinct letters. `thing` and `values` word the errors."""
     things = f"{thing}s"
     if not hasattr(table, "items"):
         raise SettingError.of(things, f"{things} must be a table of letters and {values}")
@@ -198,8 +228,10 @@ def rules_or_standard(rules: Rules | None) -> Rules:
 
 
 def shape_of(rules: Rules, piece: str, turns: int) -> Shape:
-    """Raises InputError if the rules have no such piece, or no such turn."""
-    shapes = rules._shapes.get(piece.upper()) if piece.isascii() else None
+    """Return a piece's shape. Raises InputError if the rules have no such piece or turn."""
+    shapes = rules._shapes.get(piece)
+    if shapes is None and piece.isascii():  # Some other letters have an ASCII capital.
+        shapes = rules._shapes.get(piece.upper())
     if shapes is None:
         letters = ", ".join(rules._shapes)
         raise InputError(f"there is no piece {printable(piece, 12)}: the pieces are {letters}")
@@ -210,13 +242,14 @@ def shape_of(rules: Rules, piece: str, turns: int) -> Shape:
     return shapes[turns]
 
 
-def movement_of(rules: Rules, letter: str) -> "Movement":
-    how = rules._movements[letter]
-    return plugins.find(how) if isinstance(how, str) else how
+def movement_of(rules: Rules, letter: str) -> Function:
+    """Return the function that a suffix's letter stands for."""
+    movement = rules._movements[letter]
+    return plugins.find(movement) if isinstance(movement, str) else movement
 
 
 def legal_moves(rules: Rules) -> Iterator[tuple[Move, Shape]]:
-    """Every move that fits in the well. The engine's tables are all derived from these."""
+    """Yield every move that fits in the well. The engine's tables are all derived from these."""
     for letter, shapes in rules._shapes.items():
         for turns, shape in enumerate(shapes):
             for column in range(rules.width - shape.width + 1):

@@ -12,11 +12,12 @@ from tetrisbatch._input.reading import read_text
 
 FORMAT_VERSION = 1
 LARGEST_FILE = 64 * 1024
-LONGEST_LINE = 4096  # tomllib cannot read a number that is much longer
-MOST_DOTS = 16  # tomllib's time and memory grow with the square of the dots in a key
+LONGEST_LINE = 4096  # tomllib cannot read a number that is much longer.
+MOST_DOTS = 16  # tomllib's time and memory grow with the square of the dots in a key.
 TABLES = ("pieces", "movements")
 KEYS = ("width", "rotation", "standard", *TABLES, "version")
-# A string need not be closed, so that no text is searched twice.
+# This matches one of TOML's four kinds of string, as group 1, or a comment. A string need not be
+# closed, so that no text is searched twice.
 _STRING_OR_COMMENT = re.compile(
     r"""(?s)("{3}(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)|'{3}.*?(?:'{3,5}|\Z)"""
     r"""|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'?)|#[^\n]*"""
@@ -24,7 +25,11 @@ _STRING_OR_COMMENT = re.compile(
 Built = TypeVar("Built")
 
 
-def load(path: str | os.PathLike[str], build: Callable[..., Built]) -> Built:
+def load(
+    path: str | os.PathLike[str],
+    movements: str | os.PathLike[str] | None,
+    build: Callable[..., Built],
+) -> Built:
     """Call `build` with the file's settings, and place its SettingError in the file."""
     name = os.fsdecode(path)
     text = "".join(islice(chain.from_iterable(read_text(name, is_path=True)), LARGEST_FILE + 1))
@@ -34,11 +39,15 @@ def load(path: str | os.PathLike[str], build: Callable[..., Built]) -> Built:
         )
     _check_lines(text, name)
     try:
-        return build(**_settings(text))
+        settings = _settings(text)
+        if movements is not None:
+            _look_up_movements(settings.get("movements"), movements)
+        return build(**settings)
     except SettingError as error:
         raise InputError(error.cause, name, *_place_of(error.keys, text)) from None
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).partition(" (at ")
+        # The place is "line 3, column 10)" or "end of document)".
         numbers = list(map(int, re.findall(r"\d+", place))) or [len(text.splitlines())]
         raise InputError(f"not valid TOML: {printable(cause, 80)}", name, *numbers[:2]) from None
     except RecursionError:
@@ -46,6 +55,7 @@ def load(path: str | os.PathLike[str], build: Callable[..., Built]) -> Built:
 
 
 def _check_lines(text: str, name: str) -> None:
+    """Refuse a line that tomllib would fail on, or spend too long on."""
     bare = _STRING_OR_COMMENT.sub(lambda found: found[0].replace(".", " "), text)
     for number, line in enumerate(bare.split("\n"), 1):
         if len(line) > LONGEST_LINE:
@@ -56,6 +66,7 @@ def _check_lines(text: str, name: str) -> None:
 
 
 def _settings(text: str) -> dict[str, Any]:
+    """Return the keyword arguments of `Rules` that the text sets."""
     settings = tomllib.loads(text)
     version = settings.pop("version", FORMAT_VERSION)
     if type(version) is not int or version != FORMAT_VERSION:
@@ -71,8 +82,27 @@ def _settings(text: str) -> dict[str, Any]:
     return settings
 
 
+def _look_up_movements(table: object, path: str | os.PathLike[str]) -> None:
+    """Replace the names in a [movements] table by the functions of a .py file, where it has them.
+
+    What is not a table or not a name is left for `Rules` to refuse.
+    """
+    from tetrisbatch._rules.movements_file import MovementsFile  # Its imports are slow.
+
+    file = MovementsFile.load(path)
+    if not isinstance(table, dict):
+        return
+    for letter, name in table.items():
+        if isinstance(name, str):
+            try:
+                table[letter] = file.movement(name)
+            except InputError as error:
+                cause = f"movement {printable(letter, 12)}: {error.cause}"
+                raise SettingError.of(letter, cause, "movements") from None
+
+
 def _place_of(keys: tuple[str, ...], text: str) -> tuple[int, ...]:
-    """The line where a key is set, and for a movement the column too.
+    """Return the line where a key is set, and for a movement the column too.
 
     tomllib keeps no positions, so look for each `key =` or `[key]` after the one before.
     """
@@ -80,8 +110,10 @@ def _place_of(keys: tuple[str, ...], text: str) -> tuple[int, ...]:
     at = 0
     for key in keys:
         setting = re.compile(rf"""(?<![^\s\[{{,.])["']?{re.escape(key)}["']?[ \t]*[=\].]""")
-        if not (found := setting.search(text, at)):
+        found = setting.search(text, at)
+        if not found:
             return ()
         at = found.start()
-    line, column = text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
+    line = text.count("\n", 0, at) + 1
+    column = at - text.rfind("\n", 0, at)
     return (line, column) if keys[0] == "movements" else (line,)

@@ -6,13 +6,12 @@ from typing import Self
 
 from tetrisbatch._errors import InputError, printable
 
-Cell = tuple[int, int]  # (x, y), y upwards
-Stretch = tuple[int, int, int]
+Cell = tuple[int, int]  # A cell is an (x, y), with y counted upwards.
 LARGEST_SIDE = 8
 
 
 class Shape:
-    """Cells, moved so that they touch the left edge and the floor."""
+    """The cells of a piece in one of its turns, moved to touch the left edge and the floor."""
 
     def __init__(self, cells: Iterable[Cell]) -> None:
         xs, ys = zip(*cells, strict=True)
@@ -22,14 +21,14 @@ class Shape:
         self.height = max(ys) - bottom + 1
 
     @cached_property
-    def uprights(self) -> list[Stretch]:
-        """The cells as unbroken stretches of a column: (x, first y, end y)."""
-        return _stretches(self.cells)
+    def underside(self) -> list[Cell]:
+        """The cells that have no other directly below them. Only these can stop a fall."""
+        return [(x, y) for x, y in self.cells if (x, y - 1) not in self.cells]
 
-    @cached_property
-    def flats(self) -> list[Stretch]:
-        """The cells as unbroken stretches of a row: (y, first x, end x)."""
-        return _stretches((y, x) for x, y in self.cells)
+    @property
+    def flats(self) -> list[tuple[int, int, int]]:
+        """Each cell as a range within its row, (y, x, x + 1), from left to right."""
+        return [(y, x, x + 1) for x, y in sorted(self.cells)]
 
     @classmethod
     def drawn(cls, rows: Sequence[str]) -> Self:
@@ -39,7 +38,8 @@ class Shape:
         if len(rows) > LARGEST_SIDE or any(len(row) > LARGEST_SIDE for row in rows):
             raise InputError(f"is larger than {LARGEST_SIDE} by {LARGEST_SIDE}")
         for number, row in enumerate(rows, 1):
-            if stray := row.strip("#."):
+            stray = row.strip("#.")
+            if stray:
                 raise InputError(f"has '{printable(stray[0])}' in row {number}: draw with # and .")
             if len(row) != len(rows[0]):
                 raise InputError(f"is ragged: row {number} is not as long as row 1")
@@ -51,19 +51,12 @@ class Shape:
         return cls(cells)
 
     def turned(self) -> Self:
-        """The shape after a quarter turn clockwise."""
+        """Return the shape after a quarter turn clockwise."""
         return type(self)((y, -x) for x, y in self.cells)
 
 
-def _stretches(cells: Iterable[Cell]) -> list[Stretch]:
-    stretches: list[Stretch] = []
-    for line, at in sorted(cells):
-        goes_on = stretches and stretches[-1][::2] == (line, at)
-        stretches.append((line, stretches.pop()[1] if goes_on else at, at + 1))
-    return stretches
-
-
 def _joined(cells: set[Cell]) -> bool:
+    """Say whether every cell can be reached from any other, by way of their sides."""
     unreached = set(cells)
     frontier = [unreached.pop()]
     while frontier:

@@ -1,6 +1,7 @@
 """The movement that is built in. Like any other, it is found through its entry point."""
 
-from tetrisbatch import Board, Placement
+from tetrisbatch._rules.board import Board
+from tetrisbatch._rules.movement import Placement
 
 
 def slide(board: Board, placement: Placement, goal: int) -> Placement:
