@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "data"
 
@@ -23,3 +25,11 @@ def execute(*command, stdin=b"", **options):
     done = subprocess.run(list(map(str, command)), capture_output=True, timeout=100, **options)
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     return done
+
+
+def shell(line, *arguments, **options):
+    """Run a line of bash, in which $0 is `tetrisbatch`."""
+    return execute("bash", "-c", line, script("tetrisbatch"), *arguments, **options)
+
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses a feature of Linux")

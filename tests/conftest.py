@@ -2,6 +2,7 @@ import gzip
 import os
 import random
 import re
+import signal
 from types import SimpleNamespace
 
 import psutil
@@ -13,6 +14,9 @@ from tetrisbatch import InputError
 from tetrisbatch._tools.generate import generate
 
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"  # no test may look beyond this machine
+
+# A script's background jobs ignore Ctrl-C, and the commands that we interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded",
@@ -68,12 +72,13 @@ def logs(tmp_path_factory):
         games = games.decode().split() + ["", "Q0,Q9", "Q0;X1"] * 3
         rng.shuffle(games)
         lines = ["id,moves"]
-        for number, game in enumerate(games * (file != "empty"), 2):
-            name = rng.choice([f"g{number}", "007", "Zoë", "a, b", 'say "hi"']) * bool(game)
+        for number, game in enumerate([] if file == "empty" else games, 2):
+            name = rng.choice([f"g{number}", "007", "Zoë", "a, b", 'say "hi"'])
             spelt = '"{}"'.format(name.replace('"', '""')) if " " in name else name
-            lines.append(spelt + rng.choice(",;\t") * bool(game) + game)
+            lines.append(spelt + rng.choice(",;\t") + game if game else rng.choice(["", ",", ";;"]))
             try:
-                rows.append([file, number, name, *plain_record(game), ""])
+                if game:
+                    rows.append([file, number, name, *plain_record(game), ""])
             except InputError as error:
                 rows.append([file, number, name, "", "", "", error.cause])
         text = "".join(line + line_end for line in lines).encode()
@@ -99,3 +104,18 @@ def bucket():
     yield SimpleNamespace(s3=s3, env=env)
     server.stop()
     s3_backends.reset()
+
+
+@pytest.fixture
+def replies(monkeypatch):
+    """Lists the results that workers have sent back, to show that the workers did the work."""
+    from tetrisbatch._workers.runners import pool
+
+    received, results_of = [], pool.results_of
+
+    def watched(reply, slot, call):
+        received.extend(reply.results)
+        return results_of(reply, slot, call)
+
+    monkeypatch.setattr(pool, "results_of", watched)
+    return received

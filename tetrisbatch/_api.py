@@ -3,31 +3,34 @@
 import operator
 import os
 import pickle
+import sys
 from array import array
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Generator, Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
-from functools import partial
-from typing import IO, Any, Literal, TypedDict, Unpack, overload
+from typing import IO, Any, Literal, NamedTuple, TypedDict, Unpack, overload
 
-from tetrisbatch._engine import borrowed
-from tetrisbatch._errors import InputError, printable
-from tetrisbatch._input.listed import Listed
-from tetrisbatch._input.locations import file_object_source
-from tetrisbatch._input.sources import Source
-from tetrisbatch._output.arrays import COLUMNS, arrays
-from tetrisbatch._replay.batch import Batch
-from tetrisbatch._replay.job import Job
+from tetrisbatch._engine import RECORD_COLUMNS, borrowed
+from tetrisbatch._errors import InputError, Mistake, printable
+from tetrisbatch._input.file_objects import FileObject, standard_input_of_program
+from tetrisbatch._input.items import Items
+from tetrisbatch._input.locations import NAMES_OF_STANDARD_INPUT
+from tetrisbatch._output.arrays import arrays_format
+from tetrisbatch._pipeline import Pipeline
 from tetrisbatch._rules.moves import one_line
 from tetrisbatch._rules.rules import Rules, rules_or_standard
-from tetrisbatch._run.cores import MOST_WORKERS, usable_cores
-from tetrisbatch._run.dask import cluster_of
+from tetrisbatch._splitter.splitter import Given
+from tetrisbatch._system import MOST_WORKERS, usable_cores
+from tetrisbatch._workers.job import Job
+from tetrisbatch._workers.runners.dask import cluster_of
 
 Games = str | os.PathLike[str] | IO[Any] | Iterable[str]
 OnError = Literal["fail", "mark"]
 
 
 class Options(TypedDict, total=False):
+    """These are the options of `heights`, but for `on_error`, for type checkers."""
+
     workers: int
     rules: Rules | None
     skip_blank: bool
@@ -37,7 +40,7 @@ class Options(TypedDict, total=False):
 
 
 def height(moves: str, *, rules: Rules | None = None) -> int:
-    """The final height of one game, such as "I0,I4,Q8". Raises InputError for a bad move."""
+    """Return the final height of one game, such as "I0,I4,Q8". Raise InputError for a bad move."""
     rules = rules_or_standard(rules)
     with borrowed(rules) as engine:
         records = engine.play(one_line(moves).encode("utf-8", "surrogatepass") + b"\n")
@@ -68,12 +71,13 @@ def heights(
     """Lazily yield the height of each game.
 
     `source` is a path, a URL, "-" for standard input, an open file, or an iterable of games. The
-    options are those of `tetrisbatch run`; `executor` plays in place of our own workers. A bad
-    game raises InputError after the heights before it, or with on_error="mark" gives None. An
-    unreadable file raises OSError. Closing or dropping the iterator stops its workers.
+    options are those of `tetrisbatch run`. An `executor` plays in place of our own workers.
+
+    A bad game raises InputError after the heights before it, or with on_error="mark" gives None.
+    An unreadable file raises OSError. Closing or dropping the iterator stops its workers.
     """
-    options = workers, rules, skip_blank, skip_lines, chunk_size, executor, on_error
-    return _heights(_batch(source, 1, *options))
+    job = _job(["height"], rules, skip_blank, on_error)
+    return _heights(_Run.checked(source, job, workers, chunk_size, skip_lines, executor))
 
 
 def replay(
@@ -87,88 +91,124 @@ def replay(
     executor: Executor | None = None,
     on_error: OnError = "fail",
 ) -> dict[str, "array[int]"]:
-    """Every game's `height`, rows `cleared` and `moves`, as arrays of 64-bit integers.
+    """Return every game's `height`, rows `cleared` and `moves`, as arrays of 64-bit integers.
 
     It takes what `heights` does. A marked game is -1 in all three.
     """
-    options = workers, rules, skip_blank, skip_lines, chunk_size, executor, on_error
-    columns: dict[str, array[int]] = {name: Column("q") for name in COLUMNS}
-    with closing(_batch(source, len(COLUMNS), *options)().run()) as answers:
-        for answer in answers:
-            for column, more in zip(columns.values(), answer.output, strict=True):
+    job = _job(RECORD_COLUMNS, rules, skip_blank, on_error)
+    run = _Run.checked(source, job, workers, chunk_size, skip_lines, executor)
+    columns: dict[str, array[int]] = {name: Column("q") for name in RECORD_COLUMNS}
+    with closing(_buffers(run.pipeline())) as outputs:
+        for buffers in outputs:
+            for column, more in zip(columns.values(), buffers, strict=True):
                 column.frombytes(more)
     return columns
 
 
-class Column(array):  # type: ignore[type-arg]  # not generic before Python 3.12
+class Column(array):  # type: ignore[type-arg]  # It is not generic before Python 3.12.
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         """Without this, pandas would read it number by number."""
-        import numpy  # the caller's
+        import numpy  # Only a caller that has numpy comes here.
 
         return (numpy.array if copy else numpy.asarray)(memoryview(self), dtype)
 
 
-def _heights(start: Callable[[], Batch]) -> Generator[int | None, None, None]:
-    with closing((batch := start()).run()) as answers:
-        for answer in answers:
-            found = memoryview(answer.output[0]).cast("q")
-            yield from (None if n < 0 else n for n in found) if batch.bad_lines else found
+class _Run(NamedTuple):
+    """These arguments have been checked. A file is looked for only when the pipeline is made."""
+
+    input: Given
+    job: Job
+    workers: int
+    chunk_size: int | None
+    skip_lines: int
+    executor: Executor | None
+
+    @staticmethod
+    def checked(
+        source: Games,
+        job: Job,
+        workers: int,
+        chunk_size: int | None,
+        skip_lines: int,
+        executor: Executor | None,
+    ) -> "_Run":
+        workers = _count("workers", workers, 1, MOST_WORKERS)
+        skip_lines = _count("skip_lines", skip_lines, 0)
+        if chunk_size is not None:
+            chunk_size = _count("chunk_size", chunk_size, 1)
+        if executor is not None:
+            if not hasattr(executor, "submit"):
+                kind = type(executor).__name__
+                raise TypeError(f"executor must be an Executor or None, not {kind}")
+            pickle.dumps(job.rules)  # A movement that cannot be sent raises its TypeError now.
+        return _Run(_input_of(source), job, workers, chunk_size, skip_lines, executor)
+
+    def pipeline(self) -> Pipeline:
+        cluster = None
+        if self.executor is not None:
+            cluster = cluster_of(self.executor, max(self.workers, usable_cores()))
+        return Pipeline(
+            [self.input],
+            self.job,
+            workers=self.workers,
+            chunk_size=self.chunk_size,
+            skip_lines=self.skip_lines,
+            cluster=cluster,
+        )
 
 
-def _batch(
-    source: Games,
-    columns: int,
-    workers: int,
-    rules: Rules | None,
-    skip_blank: bool,
-    skip_lines: int,
-    chunk_size: int | None,
-    executor: Executor | None,
-    on_error: OnError,
-) -> Callable[[], Batch]:
-    """Check the arguments now. A file is looked for only when the batch is made."""
+def _heights(run: _Run) -> Generator[int | None, None, None]:
+    pipeline = run.pipeline()
+    with closing(_buffers(pipeline)) as outputs:
+        for [buffer] in outputs:
+            found = buffer.cast("q")
+            if pipeline.tally.bad_lines:
+                yield from (None if height < 0 else height for height in found)
+            else:
+                yield from found
+
+
+def _buffers(pipeline: Pipeline) -> Generator[list[memoryview], None, None]:
+    try:
+        with closing(pipeline.run()) as outputs:
+            yield from (output.content for output in outputs if output.content)
+    except InputError as error:
+        if not error.may_be_title:
+            raise
+        hint = f"if this line is a title or header, use skip_lines={error.line}"
+        raise error.with_hint(hint) from None
+
+
+def _job(columns: Sequence[str], rules: Rules | None, skip_blank: bool, on_error: OnError) -> Job:
     if on_error not in ("fail", "mark"):
         raise ValueError(f"on_error must be 'fail' or 'mark', not {on_error!r}")
-    job = Job(rules_or_standard(rules), arrays(columns, skip_blank), on_error == "mark")
-    workers = _count("workers", workers, 1, MOST_WORKERS)
-    skip_lines = _count("skip_lines", skip_lines, 0)
-    if executor is not None:
-        if not hasattr(executor, "submit"):
-            raise TypeError(f"executor must be an Executor or None, not {type(executor).__name__}")
-        pickle.dumps(job.rules)  # inside an executor, a movement's TypeError would be lost
-    input: str | Source
+    keep_going = on_error == "mark"
+    return Job(rules_or_standard(rules), arrays_format(columns), keep_going, skip_blank=skip_blank)
+
+
+def _input_of(source: Any) -> Given:
     if isinstance(source, str | bytes | os.PathLike):
-        input = os.fsdecode(source)
-    elif callable(getattr(source, "read", None)):
-        input = file_object_source(source)  # type: ignore[arg-type]
-    else:
-        input = Listed(source, partial(_as_line, job.keep_going, skip_lines))
-    return partial(
-        Batch,
-        [input],
-        job,
-        workers=workers,
-        chunk_size=None if chunk_size is None else _count("chunk_size", chunk_size, 1),
-        skip_lines=skip_lines,
-        cluster=None if executor is None else cluster_of(executor, max(workers, usable_cores())),
-    )
+        location = os.fsdecode(source)
+        return standard_input_of_program() if location in NAMES_OF_STANDARD_INPUT else location
+    if source is sys.stdin:
+        return standard_input_of_program()
+    if callable(getattr(source, "read", None)):
+        return FileObject(source)
+    return Items(iter(source), _as_line)
 
 
-def _as_line(keep_going: bool, skip_lines: int, game: Any, number: int) -> str:
-    try:
-        return one_line(game.decode("utf-8", "replace") if isinstance(game, bytes) else game)
-    except InputError as error:
-        cause = error.cause
-    except TypeError:  # such as the NaN that pandas makes of an empty cell
+def _as_line(game: Any) -> str:
+    if isinstance(game, bytes):
+        game = game.decode("utf-8", "replace")
+    if not isinstance(game, str):  # pandas makes a NaN of an empty cell.
         cause = f"a game is a str, not {printable(repr(game), 24)}"
-    if keep_going or number <= skip_lines:
-        return "?"  # any bad word will do
-    raise InputError(cause, Listed.name, number)
+        raise InputError(cause, mistake=Mistake.NOT_A_LINE)
+    return one_line(game)
 
 
 def _count(name: str, value: int, least: int, most: int | None = None) -> int:
-    count = operator.index(value) if hasattr(value, "__index__") else least - 1
-    if count < least or (most is not None and count > most):
+    count = operator.index(value) if hasattr(value, "__index__") else None
+    if count is None or count < least or (most is not None and count > most):
         allowed = f"from {least} to {most}" if most else f"of {least} or more"
         raise ValueError(f"{name} must be a whole number {allowed}, not {value!r}")
     return count

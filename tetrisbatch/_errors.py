@@ -11,6 +11,8 @@ class Mistake(Enum):
     OUTSIDE_THE_WELL = auto()
     FAILED_MOVEMENT = auto()
     BAD_NAME = auto()
+    TABLE_ROW = auto()  # The line makes sense only as a row of a table.
+    NOT_A_LINE = auto()  # An item of a Python iterable is not one line of text.
 
 
 class InputError(ValueError):
@@ -19,9 +21,10 @@ class InputError(ValueError):
     The error of a bad line also tells the kind of its `mistake`, and the `word` that is at fault.
     """
 
-    # The defaults stand here, as the pickles of 1.0 and 1.1 lack these two.
+    # The defaults stand here, as the pickles of 1.0 and 1.1 lack these attributes.
     mistake: Mistake | None = None
     word = ""
+    may_be_title = False  # Neither this line nor any before it in its input holds a move.
 
     def __init__(
         self,
@@ -79,6 +82,10 @@ class SettingError(InputError):
         return error
 
 
+class OnlyInParentError(Exception):
+    """A worker cannot do this task, so the parent does it instead. No user ever sees this."""
+
+
 def named(error: OSError, name: str) -> OSError:
     """Return the same error, placed at the name by which the user knows the file."""
     return OSError(error.errno, error.strerror, name)
@@ -92,7 +99,9 @@ def describe(error: BaseException) -> str:
 
 def printable(text: str, limit: int | None = None) -> str:
     """Escape what a terminal would obey or hide, and cut the text after `limit` characters."""
-    shown = "".join(c if c.isprintable() else _escape(c) for c in text[:limit])
+    shown = text[:limit]
+    if not shown.isprintable():
+        shown = "".join(c if c.isprintable() else _escape(c) for c in shown)
     return shown if limit is None or len(text) <= limit else shown + "..."
 
 

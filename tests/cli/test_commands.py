@@ -10,6 +10,7 @@ import time
 import pytest
 
 from tests.commands import DATA, execute, script, tetrisbatch
+from tests.manual import blocks
 from tetrisbatch import __version__, heights
 
 
@@ -34,12 +35,6 @@ def test_nonsense_arguments_are_refused_before_iterating(options):
 def test_a_plain_run_leaves_wrong_usage_to_typer(options):
     done = tetrisbatch("run", "-", *options)
     assert done.returncode == 2 and "Error:" in done.stderr
-
-
-def test_the_tetris_script_takes_files_and_no_options(games):
-    assert execute(script("tetris"), games.path).stdout == games.output
-    done = execute(script("tetris"), "-w2")
-    assert (done.returncode, done.stdout) == (2, "") and done.stderr.startswith("usage: tetris")
 
 
 def test_version():
@@ -76,19 +71,21 @@ def test_each_line_is_answered_before_the_next_is_sent(command, line_end):
             assert run.stdout.readline() == answer
 
 
-def on_a_terminal(*arguments, heights_too):
+def on_a_terminal(*arguments, heights_too, size=(24, 80), **environment):
     """Feed a run for over a second, and return all that its terminal was sent."""
     screen, terminal = pty.openpty()
-    termios.tcsetwinsize(terminal, (24, 80))
+    termios.tcsetwinsize(terminal, size)
     stdout = terminal if heights_too else subprocess.DEVNULL
     command = [script("tetris")] if not arguments else [script("tetrisbatch"), *arguments]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=stdout, stderr=terminal) as run:
+    streams = {"stdin": subprocess.PIPE, "stdout": stdout, "stderr": terminal}
+    with subprocess.Popen(command, env=os.environ | environment, **streams) as run:
         os.close(terminal)
         run.stdin.write(b" " * 2_000_000)  # more than a pipe holds, so the run has begun
         for _ in range(8):
             run.stdin.write(b"Q0\n")
             run.stdin.flush()
             time.sleep(0.2)
+    assert run.returncode == 0
     sent = b""
     try:
         while more := os.read(screen, 4096):
@@ -124,6 +121,7 @@ def test_progress_in_a_log_is_plain_lines(games):
     [
         [script("tetris")],
         [script("tetrisbatch"), "run", "-", "--workers", "8"],
+        [script("tetrisbatch"), "run", "-w2", "--rules=" + str(DATA / "rules" / "wide.toml")],
         [script("fillit"), DATA / "fillit" / "three.txt"],
         [sys.executable, "-c", "from tetrisbatch import *"],
     ],
@@ -137,7 +135,7 @@ def test_a_plain_start_imports_nothing_slow(command):
 
 def test_blank_lines_earn_a_note(tmp_path):
     text, note = (
-        "Q0,Q1\r\r\nI0\r\r\n",
+        "Q0,Q1\r\n\r\nI0\n\n",
         "2 blank lines were answered 0: --skip-blank leaves them out",
     )
     done = tetrisbatch("run", stdin=text)
@@ -147,3 +145,56 @@ def test_blank_lines_earn_a_note(tmp_path):
     screen, terminal = pty.openpty()
     subprocess.run([script("tetris")], input=text.encode(), stdout=subprocess.PIPE, stderr=terminal)
     assert os.read(screen, 999).decode().strip() == note
+
+
+def test_a_terminal_without_a_size_gets_a_bar():
+    assert "B/s" in on_a_terminal(heights_too=False, size=(0, 0))
+
+
+def test_tqdm_s_own_switch_hides_the_bar():
+    assert on_a_terminal(heights_too=False, TQDM_DISABLE="1") == ""
+
+
+def test_the_tetris_script_takes_what_run_does(games):
+    assert execute(script("tetris"), games.path, "-w2").stdout == games.output
+    done = execute(script("tetris"), "--rules", DATA / "rules" / "wide.toml", stdin="Q18")
+    assert (done.returncode, done.stdout) == (0, "2\n")
+    assert execute(script("tetris"), "--skip-blank", stdin="\nQ0").stdout == "2\n"
+    assert execute(script("tetris"), "--tall").returncode == 2
+
+
+def test_stats_into_a_file(games, tmp_path):
+    done = tetrisbatch("stats", games.path, "--top=1", "-o", path := tmp_path / "out")
+    assert (done.returncode, done.stdout) == (0, "")
+    assert path.read_text() == tetrisbatch("stats", games.path, "--top=1").stdout
+
+
+def test_show_finds_a_lone_game(tmp_path):
+    picture = tetrisbatch("show", "I0,Q0").stdout
+    (path := tmp_path / "game").write_text("I0,Q0\r\n\r\n")
+    for arguments in [], ["-"], [path]:
+        assert tetrisbatch("show", *arguments, stdin="I0,Q0\n").stdout == picture != ""
+    done = tetrisbatch("show", stdin="Q0\nI0")
+    assert (done.returncode, done.stdout) == (1, "") and "--line N" in done.stderr
+
+
+def test_the_manual_s_movement_needs_no_packaging(tmp_path):
+    (tmp_path / "spin.py").write_text(blocks("docs/extending.md", "python")[0])
+    (tmp_path / "spin.toml").write_text(blocks("docs/extending.md", "toml")[2])
+    (tmp_path / "other.py").write_text("raise SystemExit")
+    [recipe] = blocks("docs/extending.md", "sh")
+    path = f"{os.path.dirname(script('tetris'))}:{os.environ['PATH']}"
+    assert (
+        execute("sh", "-c", recipe, cwd=tmp_path, env=os.environ | {"PATH": path}).stdout == "2\n"
+    )
+
+    (tmp_path / "games").write_text("L0t1\nL0\n" * 500)
+    options = ("--rules=spin.toml", "--movements=spin.py")
+    done = tetrisbatch("run", "games", "-w2", "--chunk-size=500", *options, cwd=tmp_path)
+    assert (done.stdout, done.stderr) == ("2\n3\n" * 500, "")
+    assert (
+        " ".join(options).replace("=", " ")
+        in tetrisbatch("stats", "games", *options, cwd=tmp_path).stdout
+    )
+    assert "height 2," in tetrisbatch("show", "L0t1", *options, cwd=tmp_path).stdout
+    assert "needs --rules" in tetrisbatch("run", options[1], cwd=tmp_path).stderr

@@ -30,14 +30,14 @@ def assert_agrees_with_board(text, block_size):
     for row, line in enumerate(lines_of(text)):
         board = Board(SLIDING)
         try:
-            board.play(line.replace("\r", "\0"))  # `Board` would take a CR for a line end.
+            board.play(line.replace("\r", "\1"))  # `Board` would take a CR for a line end.
             expected.append((board.height, board.cleared, len(list(words(line)))))
         except InputError as error:
             expected.append(BAD)
             errors.append((row, error.column, error.cause))
     with borrowed(SLIDING) as engine:
         rows, bad_moves = play(engine, text, block_size)
-    causes = [bad.explained(SLIDING).cause.replace(r"\r", r"\x00") for bad in bad_moves]
+    causes = [bad.explained(SLIDING).cause.replace(r"\r", r"\x01") for bad in bad_moves]
     assert rows == expected
     assert [(*bad[:2], cause) for bad, cause in zip(bad_moves, causes, strict=True)] == errors
 

@@ -11,7 +11,7 @@ from itertools import islice
 import pytest
 
 from tests.commands import tetrisbatch
-from tests.input.test_saved_forms import COMPRESSIONS
+from tests.input.compressions import COMPRESSIONS
 from tetrisbatch import InputError, heights
 from tetrisbatch._input.decoding import decode
 
@@ -148,3 +148,17 @@ def test_compressed_output(games, tmp_path, suffix):
 @pytest.mark.parametrize("name", ["BZhang", "BZh1", "LZIP", "PK", "Rar!"])
 def test_a_name_is_not_taken_for_an_archive(name):
     assert tetrisbatch("run", "--id", stdin=f"{name},Q0\n").stdout == f"id,height\n{name},2\n"
+
+
+@pytest.mark.parametrize("suffix", COMPRESSIONS)
+def test_a_decoder_yields_between_any_two_reads(suffix):
+    """Otherwise a read could wait while answers are held back."""
+    events = []
+
+    def reads():
+        for byte in COMPRESSIONS[suffix].compress(TEXT.decode().encode("utf-16")) * 2:
+            events.append("read")
+            yield bytes([byte])
+
+    events.extend("yield" for _ in decode(reads(), "in"))
+    assert "read read" not in " ".join(events) and events.count("read") > 40

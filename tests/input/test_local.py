@@ -4,7 +4,6 @@ import gzip
 import io
 import os
 import pickle
-import re
 import subprocess
 import sys
 import threading
@@ -12,15 +11,14 @@ import time
 from contextlib import suppress
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from tests.commands import DATA, execute, script, tetrisbatch
 from tetrisbatch import InputError, heights
-from tetrisbatch._input.line_ends import line_start
-from tetrisbatch._input.locations import file_object_source, open_location, stored_size
+from tetrisbatch._input import local_file
+from tetrisbatch._input.file_objects import FileObject
+from tetrisbatch._input.locations import open_location, stored_size
 from tetrisbatch._input.reading import read_stored, read_text
-from tetrisbatch._input.sources import PAUSE, is_ready
+from tetrisbatch._system import is_readable
 
 TEXT = b"Q0,Q0\n" * 200_000
 
@@ -31,13 +29,6 @@ def path(tmp_path):
     os.utime(path, (0, 0))
     time.sleep(0.02)  # the kernel's clock must tick before the next change
     return path
-
-
-@given(st.sampled_from([0, 16380]), st.text("x\r\n", max_size=8))
-def test_the_first_line_end_of_either_kind(padding, text):
-    text = b"x" * padding + text.encode()
-    end = re.search(rb"\r\n|\n|\r(?!\Z)", text)
-    assert line_start(text) == (end.end() if end else 0)
 
 
 def overwrite_a_byte(path):
@@ -62,7 +53,7 @@ def rewrite_keeping_the_time(path):
 )
 def test_a_rewritten_file_is_an_error(path, change, cause):
     with open_location(str(path)) as file, open(path) as opened:
-        readings = file.read(0, 100), file_object_source(opened).blocks()
+        readings = file.read(0, 100), FileObject(opened).blocks()
         change(path)
         for blocks in readings:
             with pytest.raises(InputError, match=f"the file {cause} while it was being read"):
@@ -145,10 +136,10 @@ def test_a_file_object_is_read_from_where_it_stands(path, mode, opener):
         file.write(b"title\n" + TEXT)
     with opener(path, mode) as file:
         next(file)
-        with file_object_source(file) as source:
+        with FileObject(file) as source:
             assert b"".join(source.blocks()) == TEXT
         assert not file.closed and source.name == str(path)
-    assert list(file_object_source(io.StringIO("Q0\xa0")).blocks()) == ["Q0\xa0".encode()]
+    assert list(FileObject(io.StringIO("Q0\xa0")).blocks()) == ["Q0\xa0".encode()]
 
 
 @pytest.mark.parametrize(("mode", "buffering"), [("rb", 0), ("rb", -1), ("rt", -1)])
@@ -158,8 +149,8 @@ def test_a_file_object_on_a_pipe_is_prompt_and_whole(mode, buffering, blocking):
     os.set_blocking(reading, blocking)
     os.write(writing, b"Q0\n")
     with open(reading, mode, buffering) as file:
-        blocks = file_object_source(file).blocks()
-        assert [next(blocks), next(blocks)] == [b"Q0\n", PAUSE]
+        blocks = (source := FileObject(file)).blocks()
+        assert next(blocks) == b"Q0\n" and not source.has_data_waiting()
         threading.Timer(0.05, lambda: (os.write(writing, b"I0\n"), os.close(writing))).start()
         assert b"".join(blocks) == b"I0\n"
 
@@ -180,7 +171,7 @@ def test_every_command_waits_on_a_non_blocking_pipe(command, name):
     os.set_blocking(reading, False)
     os.write(writing, text[:8])
     with subprocess.Popen(command, stdin=reading, stdout=subprocess.PIPE, text=True) as child:
-        while is_ready(reading, 0) and child.poll() is None:
+        while is_readable(reading, 0) and child.poll() is None:
             time.sleep(0.01)
         with suppress(subprocess.TimeoutExpired):
             child.wait(0.1)
@@ -215,3 +206,41 @@ def test_process_substitution():
 @pytest.mark.skipif(not os.path.exists("/proc/self/comm"), reason="needs /proc")
 def test_a_file_that_claims_to_be_empty_is_read():
     assert tetrisbatch("run", "/proc/self/comm").stderr.startswith("/proc/self/comm:1:1: tetris")
+
+
+@pytest.mark.parametrize("source", ["'-'", "sys.stdin"])
+def test_a_program_s_untouched_standard_input_is_read_as_bytes(source):
+    program = f"import sys, tetrisbatch; print(*tetrisbatch.heights({source}))"
+    assert execute(sys.executable, "-c", program, stdin=gzip.compress(b"Q0\nI0")).stdout == "2 1\n"
+
+
+@pytest.mark.parametrize(
+    ("last_line", "options"),
+    [
+        (b"Q0,", {}),
+        (b"Q0,", {"chunk_size": 4096, "workers": 2}),
+        (b"Q0," * 1_000_000, {"chunk_size": 4096}),
+        (b"Q0," * 1_000_000 + b"Q", {"chunk_size": 4096, "workers": 2}),
+    ],
+    ids=["whole", "ranges", "long line", "long line, cut in a word"],
+)
+def test_a_line_that_was_being_written_is_read_to_its_end(path, last_line, options):
+    path.write_bytes(b"Q0\n" * 600_000 + last_line)
+    found = heights(path, **options)
+    next(found)
+    with path.open("ab") as writer:
+        writer.write(b"0,I0\r\nQ0\n" if last_line.endswith(b"Q") else b"Q0,I0\r\nQ0\n")
+    *earlier, last = found
+    assert (len(earlier), last) == (599_999, 2 * last_line.count(b",") + 3)
+
+
+@pytest.mark.parametrize(("encoding", "more"), [("ascii", "Q0,Q"), ("utf-16-le", "Q0\n")])
+def test_a_last_line_that_cannot_be_finished_is_refused(path, monkeypatch, encoding, more):
+    monkeypatch.setattr(local_file, "PATIENCE_SECONDS", 0)
+    path.write_text("Q0\n" * 600_000 + "Q0,", encoding)
+    found = heights(path)
+    next(found)
+    with path.open("a", encoding=encoding) as writer:
+        writer.write(more)
+    with pytest.raises(InputError, match="still being written"):
+        list(found)

@@ -1,21 +1,17 @@
 """Files as people save them give the heights of the clean file."""
 
-import bz2
 import gzip
-import lzma
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from tests.commands import execute, script, tetrisbatch
+from tests.input.compressions import COMPRESSIONS
 from tetrisbatch import heights
-from tetrisbatch._input.compression import _zstd
-from tetrisbatch._input.decoding import LineSkipper, decode
+from tetrisbatch._input.decoding import decode
 
-COMPRESSIONS = {"gz": gzip, "bz2": bz2, "xz": lzma, "zst": _zstd()}
 FORMS = {
     "CRLF": lambda text: text.replace(b"\n", b"\r\n"),
+    "CRLF, converted twice": lambda text: text.replace(b"\n", b"\r\r\n"),
     "CR": lambda text: text.replace(b"\n", b"\r"),
     "no final newline": lambda text: text[:-1],
     "UTF-8 mark": lambda text: b"\xef\xbb\xbf" + text,
@@ -74,18 +70,3 @@ def test_blank_and_skipped_lines(tmp_path, text, options, expected):
     (path := tmp_path / "in").write_bytes(text.encode())
     done = tetrisbatch("run", path, "-", *options, stdin=text)
     assert (done.returncode, done.stdout) == (0, expected * 2)
-
-
-def test_a_title_points_to_skip_lines():
-    assert "--skip-lines 1" in tetrisbatch("run", stdin="My games\nQ0\n").stderr
-    assert "--skip-lines 2" in tetrisbatch("run", stdin=b"\nR\xe9sultats\nQ0\n").stderr
-    done = tetrisbatch("run", "--skip-lines=1", stdin="My games\nQ0\nX0\n")
-    assert done.stderr.startswith("<stdin>:3:1: X0 is not a move") and "skip" not in done.stderr
-
-
-@given(st.text("x\r\n", max_size=30).map(str.encode), st.integers(0, 9), st.integers(1, 5))
-def test_skipping_lines_across_blocks(text, count, size):
-    skipper = LineSkipper(count)
-    blocks = [text[start : start + size] for start in range(0, len(text), size)]
-    kept = b"".join(block[skipper.skip(block) :] for block in blocks)
-    assert kept == b"".join(text.splitlines(keepends=True)[count:])

@@ -17,7 +17,7 @@ def rows_of(text):
 def assert_table(logs, *route):
     done = tetrisbatch("run", *logs.options, "--columns", COLUMNS, *route, cwd=logs.folder)
     assert rows_of(done.stdout) == [COLUMNS.split(","), *(list(map(str, r)) for r in logs.rows)]
-    assert done.returncode == 1 and "24 bad lines marked as error\n12 blank lines" in done.stderr
+    assert done.returncode == 1 and done.stderr.endswith("24 bad lines marked as error\n")
 
 
 def assert_parts(logs, folder, *route):
@@ -54,4 +54,10 @@ def assert_stats(logs, *route):
     }
 
 
-ROUTES = [("-w1",), ("-w1", "--chunk-size=100"), ("-w3", "--chunk-size=700"), ("-w2",)]
+# The logs are small, so only a small chunk size starts workers: on ranges, or on whole files.
+ROUTES = [
+    ("-w1",),
+    ("-w1", "--chunk-size=100"),
+    ("-w3", "--chunk-size=700"),
+    ("-w2", "--chunk-size=9K"),
+]

@@ -1,12 +1,9 @@
 """`run --columns` and `--id`."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from tests.commands import tetrisbatch
 from tests.output.checks import COLUMNS, ROUTES, assert_table, rows_of
-from tetrisbatch._input.names import NameSplitter
 
 
 @pytest.mark.parametrize("route", ROUTES)
@@ -23,67 +20,6 @@ def test_line_numbers_from_a_pipe(workers, line_end):
     expected = [f"{n},1" for n in range(1, 6000, 2)] + ["6001,1000000"]
     expected += [f"{n},1" for n in range(6002, 9002)]
     assert tetrisbatch("run", *options, stdin=text).stdout.split() == ["line,moves", *expected]
-
-
-@pytest.mark.parametrize(
-    ("line", "row"),
-    [
-        ("g1\tQ0,I2", "g1,2"),
-        ("g1,Q0,I2", "g1,2"),
-        ("g1;Q0;I2", "g1,2"),
-        ('"a, b","Q0,I2"', '"a, b",2'),
-        ('\ufeff"007" Q0', "007,2"),
-        ("\ufeffZoë,Q0", "Zoë,2"),
-        (b"Zo\xeb,Q0", "Zoë,2"),
-        ("Q0,I0", "Q0,1"),
-        (",Q0", ",2"),
-        ("g1,", "g1,0"),
-        ("g1", "g1,0"),
-        ('5" well,Q0', '"5"" well",2'),
-        ("=1+1,Q0", "'=1+1,2"),
-        ('"@SUM(1,2)",Q0', '"\'@SUM(1,2)",2'),
-        (" -1+1,Q0", "' -1+1,2"),
-        ("\x1b[2J\x9b,Q0", "\\x1b[2J\\x9b,2"),
-    ],
-)
-def test_names(line, row):
-    done = tetrisbatch("run", "--id", stdin=line)
-    assert (done.returncode, done.stdout) == (0, f"id,height\n{row}\n")
-
-
-@pytest.mark.parametrize(
-    ("line", "message"),
-    [
-        ("Zoë,Q0,Q9", "8: Q9 sticks out"),
-        ('"a, b",Q9', "8: Q9 sticks out"),
-        ('"open,Q0', '1: a quoted name needs a closing "'),
-        ('"a"b,Q0', '1: a quoted name needs a closing "'),
-        ("x" * 5000 + ",Q0", "1: this name is too long: the limit is 4,096 bytes"),
-    ],
-)
-def test_a_fault_after_a_name_or_in_it(line, message):
-    for command in ["run"], ["stats"], ["show", "-", "--line=2"]:
-        done = tetrisbatch(*command, "--id", stdin=f"g1,Q0\n{line}\ng3,Q0\n")
-        assert done.returncode == 1 and done.stderr.startswith(f"<stdin>:2:{message}")
-
-
-@given(st.lists(st.sampled_from(['"', ",", " ", "a", "\r", "\n", "\ufeff"])), st.integers(1, 4))
-def test_names_may_break_off_anywhere(characters, size):
-    text, splitter = "".join(characters).encode(), NameSplitter()
-    found = [splitter.split(text[at : at + size]) for at in range(0, len(text), size)]
-    moves, names = (b"".join(pair[n] for pair in found) for n in (0, 1))
-    assert (moves, names) == NameSplitter().split(text)
-    assert moves.count(b"\n") == names.count(b"\n") == len((text + b".").splitlines()) - 1
-
-
-@pytest.mark.parametrize("command", [["run"], ["stats"], ["show", "-", "--line=1"]])
-def test_a_first_cell_that_is_no_move_earns_a_hint(command):
-    assert "use --id" in tetrisbatch(*command, stdin="g1,Q0").stderr
-    assert "use --id" not in tetrisbatch(*command, stdin="Q0,g1").stderr
-
-
-def test_show_passes_over_a_name():
-    assert "height 2," in tetrisbatch("show", "-", "--line=1", "--id", stdin="I0,Q0").stdout
 
 
 @pytest.mark.parametrize("columns", ["", "height,", "tall", "line,line", "id"])
@@ -111,3 +47,46 @@ def test_pandas_and_duckdb_need_no_options(tmp_path):
     assert last[1:4] == (30_001, 'a, "b"', None) and last[6].endswith("Q, Z, S, T, I, L, J")
     frame = pandas.read_csv(path)
     assert (frame.height.sum(), frame.error.count(), frame.line.dtype) == (60_000, 1, "int64")
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"),
+    [
+        ("=1+1", "'=1+1"),
+        ('"@SUM(1,2)"', '"\'@SUM(1,2)"'),
+        (" -1+1", "' -1+1"),
+        ('"x;=1+1;"', "x;'=1+1;"),
+        ('"x\t @a"', "x\t' @a"),
+        ("-17", "-17"),
+        ("+4915", "+4915"),
+        ("-1.5", "-1.5"),
+        ("\x1b[2J\x9b", "\\x1b[2J\\x9b"),
+    ],
+)
+def test_a_name_stays_text(name, cell):
+    assert tetrisbatch("run", "--id", stdin=f"{name},Q0").stdout == f"id,height\n{cell},2\n"
+
+
+@pytest.mark.parametrize("name", [b"\x97\\\x91I", b"Zo\xeb", b"=\xeb"])
+def test_a_name_that_is_not_utf8_keeps_its_bytes(tmp_path, name):
+    tetrisbatch("run", "--id", "-o", path := tmp_path / "out", stdin=name + b",Q0")
+    assert path.read_bytes().replace(b"'", b"") == b"id,height\n" + name + b",2\n"
+
+
+def test_late_names_are_read_back_right(tmp_path):
+    import duckdb
+    import pandas
+
+    names = ["a;b", "a\tb", '5" well', "-17"]
+    text = "g,Q0\n" * 30_000 + "".join('"{}",Q0\n'.format(n.replace('"', '""')) for n in names)
+    tetrisbatch("run", "--id", "-o", path := tmp_path / "out.csv", stdin=text)
+    assert [name for name, _ in duckdb.read_csv(str(path)).fetchall()[-4:]] == names
+    assert list(pandas.read_csv(path).id[-4:]) == names
+
+
+def test_the_longest_cells_fit():
+    names = ["\x01" * 4000, "=;" * 2000, '"",' * 1300]
+    text = "".join(f'"{name}",X\n' for name in names * 40)
+    done = tetrisbatch("run", "--id", "--on-error=mark", "--columns=id,error", stdin=text)
+    lengths = [len(name) for name, _ in rows_of(done.stdout)[1:]]
+    assert lengths == [16_000, 6000, 2600] * 40

@@ -1,9 +1,9 @@
 """The code that the manual shows."""
 
-from tests.tools.show.transcripts import blocks
+from tests.manual import blocks
 
 
 def manual_bot():
     names = {}
-    exec(blocks("board.md", "python")[0], names)
+    exec(blocks("docs/board.md", "python")[0], names)
     return names["bot"]

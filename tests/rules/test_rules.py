@@ -7,7 +7,8 @@ from string import ascii_lowercase
 import pytest
 
 from tests.commands import DATA, ROOT, tetrisbatch
-from tests.tools.show.transcripts import assert_transcripts_hold, blocks
+from tests.manual import blocks
+from tests.tools.show.transcripts import assert_transcripts_hold
 from tetrisbatch import Board, InputError, Placement, Rules, height
 from tetrisbatch._rules.shape import Shape
 from tetrisbatch._rules.slide import slide
@@ -20,8 +21,8 @@ def test_the_manuals_python_runs(page):
 
 
 def test_the_manuals_rules_files_are_played(tmp_path):
-    (tmp_path / "cup.toml").write_text(blocks("extending.md", "toml")[0])
-    (tmp_path / "slide.toml").write_text(blocks("extending.md", "toml")[1])
+    (tmp_path / "cup.toml").write_text(blocks("docs/extending.md", "toml")[0])
+    (tmp_path / "slide.toml").write_text(blocks("docs/extending.md", "toml")[1])
     assert_transcripts_hold("extending.md", tmp_path)
 
 

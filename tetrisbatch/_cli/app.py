@@ -45,7 +45,7 @@ def _add(name: str, command: Callable[..., int | None], **settings: bool) -> Non
 
     @functools.wraps(command)
     def guarded(**options: Any) -> NoReturn:
-        # Guarded here too, as typer would turn a closed pipe into status 1.
+        # It is guarded here too, as typer would turn a closed pipe into status 1.
         run_and_exit(lambda: command(**options))
 
     app.command(name, context_settings=settings)(guarded)
@@ -57,5 +57,5 @@ _add("generate", generate.command)
 _add("show", show.command)
 _add("check", check.command)
 _add("fillit", fillit.command)
-_add("goban", goban.command, ignore_unknown_options=True)  # so that -1 can be a coordinate
+_add("goban", goban.command, ignore_unknown_options=True)  # So -1 can be a coordinate.
 _add("captures", captures.command)

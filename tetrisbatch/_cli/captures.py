@@ -7,12 +7,12 @@ from typing import Annotated
 import typer
 
 from tetrisbatch._cli.exits import FAILED, complain, describe
-from tetrisbatch._cli.options import OutputFile, ShowProgress, Workers
+from tetrisbatch._cli.options import OutputPath, ShowProgress, Workers
 from tetrisbatch._cli.progress import Progress
 from tetrisbatch._cli.small_files import map_texts
 from tetrisbatch._input.sources import input_name
-from tetrisbatch._output.files import Output, refuse_overwriting
-from tetrisbatch._run.cores import usable_cores
+from tetrisbatch._output.files import OutputFile, refuse_overwriting
+from tetrisbatch._system import usable_cores
 
 
 def command(
@@ -21,7 +21,7 @@ def command(
         typer.Argument(metavar="FILE", help="SGF records. None, or -, is standard input."),
     ] = None,
     workers: Workers = None,
-    output: OutputFile = "-",
+    output: OutputPath = "-",
     progress: ShowProgress = None,
 ) -> int:
     """List the moves that take stones in Go records, as CSV.
@@ -36,7 +36,7 @@ def command(
     refuse_overwriting(output, files)
     status = 0
     outcomes = map_texts(capture_rows, files, MAX_CHARACTERS, workers or usable_cores())
-    with Output(output) as table, closing(outcomes), Progress(progress, unit="file") as bar:
+    with OutputFile(output) as table, closing(outcomes), Progress(progress, unit="file") as bar:
         on_terminal = os.isatty(table.descriptor)
         table.write(HEADER)
         for done, (file, outcome) in enumerate(zip(files, outcomes, strict=True), 1):

@@ -21,7 +21,7 @@ TERMINATED = 143
 def run_and_exit(command: Callable[[], int | None]) -> NoReturn:
     """Run a command, turning InputError, OSError and signals into a message and a status."""
     signal.signal(signal.SIGTERM, _terminate)
-    sys.stdout = sys.stdout or _stand_in(1, os.O_RDONLY)  # so that only its use is an error
+    sys.stdout = sys.stdout or _stand_in(1, os.O_RDONLY)  # Then only its use is an error.
     sys.stderr = sys.stderr or _stand_in(2, os.O_WRONLY)
     try:
         try:
@@ -35,13 +35,13 @@ def run_and_exit(command: Callable[[], int | None]) -> NoReturn:
     except (InputError, OSError, MemoryError) as error:
         complain(describe(error))
         status = FAILED
-    _stand_in(1, os.O_WRONLY)  # what could not be written must not fail again as Python exits
-    gc.freeze()  # which spares the last collection, a tenth of a small run
+    _stand_in(1, os.O_WRONLY)  # What could not be written must not fail again as Python exits.
+    gc.freeze()  # This spares the last collection, which is a tenth of a small run.
     sys.exit(status)
 
 
 def describe(error: Exception) -> str:
-    """One line with the place and the cause."""
+    """Return one line with the place and the cause."""
     if isinstance(error, MemoryError):
         return "out of memory"
     if isinstance(error, OSError) and error.strerror:
@@ -49,7 +49,7 @@ def describe(error: Exception) -> str:
         if error.errno == errno.EBADF and is_ours:
             return "standard output is closed"
         place = "" if error.filename is None else f"{error.filename}: "
-        hint = " (ulimit -n sets the limit)" * (error.errno == errno.EMFILE)
+        hint = " (ulimit -n sets the limit)" if error.errno == errno.EMFILE else ""
         return printable(place + error.strerror + hint)
     return printable(str(error))
 
@@ -57,7 +57,7 @@ def describe(error: Exception) -> str:
 def complain(message: str) -> None:
     try:
         print(message, file=sys.stderr, flush=True)
-    except OSError:  # a full log is no reason for another status
+    except OSError:  # A full log is no reason for another status.
         _stand_in(2, os.O_WRONLY)
 
 
@@ -71,4 +71,4 @@ def _stand_in(descriptor: int, mode: int) -> TextIO:
 
 
 def _terminate(*_: object) -> NoReturn:
-    sys.exit(TERMINATED)  # an exception, so that every `finally` cleans up
+    sys.exit(TERMINATED)  # It is an exception, so every `finally` cleans up.

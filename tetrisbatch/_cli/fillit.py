@@ -12,8 +12,9 @@ from tetrisbatch._cli.progress import Progress
 from tetrisbatch._cli.small_files import map_texts
 from tetrisbatch._errors import printable
 from tetrisbatch._input.sources import input_name
+from tetrisbatch._output.files import STANDARD_OUTPUT, refuse_overwriting
 from tetrisbatch._output.terminal import wants_colour
-from tetrisbatch._run.cores import usable_cores
+from tetrisbatch._system import usable_cores
 from tetrisbatch.fillit._reader import LONGEST_TEXT, read_forgiving
 from tetrisbatch.fillit._square import smallest_square
 
@@ -36,6 +37,7 @@ def command(
     A puzzle is 1 to 26 pieces, each drawn with # and . on four lines of four characters.
     """
     files = files or ["-"]
+    refuse_overwriting(STANDARD_OUTPUT, files)
     on_terminal = sys.stdout.isatty()
     coloured = wants_colour()
     status = 0

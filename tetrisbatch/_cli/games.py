@@ -1,69 +1,76 @@
 """What `run`, `stats` and `tetris` do, once their options are known. It needs no typer.
 
-An output that a plain run does not use is imported where it is chosen: together they would add a
+A format that a plain run does not use is imported where it is chosen: together they would add a
 quarter to its start-up.
 """
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from typing import NamedTuple
 
-from tetrisbatch._cli.report import close_with_notes, follow
-from tetrisbatch._errors import printable
-from tetrisbatch._output.files import Output, refuse_overwriting
-from tetrisbatch._output.sink import Sink
-from tetrisbatch._output.text import height_lines
-from tetrisbatch._replay.batch import Batch
-from tetrisbatch._replay.job import Job
+from tetrisbatch._cli.exits import FAILED, complain, describe
+from tetrisbatch._cli.hints import with_hints
+from tetrisbatch._cli.progress import Progress
+from tetrisbatch._errors import InputError, printable
+from tetrisbatch._input.sources import STANDARD_INPUT
+from tetrisbatch._output.files import STANDARD_OUTPUT, OutputFile, refuse_overwriting
+from tetrisbatch._output.format import Format
+from tetrisbatch._output.heights import heights_format
+from tetrisbatch._pipeline import Output, Pipeline
 from tetrisbatch._rules.rules import STANDARD_RULES, Rules
-from tetrisbatch._run.cores import usable_cores
+from tetrisbatch._system import usable_cores
+from tetrisbatch._workers.job import Job
 
 USUAL_TOP = 10
 
 
-class Reading(NamedTuple):
-    """The options by which games are read."""
+class RulesOptions(NamedTuple):
+    """These are --rules and --movements."""
 
-    files: Sequence[str] = ("-",)
-    has_ids: bool = False
+    rules: str | None = None
+    movements: str | None = None
+
+    def load(self) -> Rules:
+        if self.rules is None and self.movements is not None:
+            cause = "--movements needs --rules, with a file that gives each movement a letter"
+            raise InputError(cause)
+        return STANDARD_RULES if self.rules is None else Rules.load(self.rules, self.movements)
+
+    def files(self) -> list[str]:
+        return [path for path in self if path is not None]
+
+    def as_arguments(self) -> list[str]:
+        given = [(f"--{name}", path) for name, path in self._asdict().items() if path is not None]
+        return [word for option in given for word in option]
+
+
+class RunOptions(NamedTuple):
+    """`run` and `stats` share these options."""
+
+    files: Sequence[str] = (STANDARD_INPUT,)
+    has_names: bool = False
     workers: int | None = None
     progress: bool | None = None
     chunk_size: int | None = None
     keep_going: bool = False
+    skip_blank: bool = False
     skip_lines: int = 0
-    rules: str | None = None
+    rules: RulesOptions = RulesOptions()
     scheduler: str | None = None
 
-    def job(self, sink: Sink) -> Job:
-        rules = STANDARD_RULES if self.rules is None else Rules.load(self.rules)
-        return Job(rules, sink, self.keep_going, self.has_ids)
-
-    @contextmanager
-    def batch(self, job: Job) -> Iterator[Batch]:
-        with ExitStack() as stack:
-            cluster = None
-            if self.scheduler is not None:
-                from tetrisbatch._run.dask import connect
-
-                cluster = stack.enter_context(connect(self.scheduler))
-            yield Batch(
-                self.files,
-                job,
-                workers=self.workers or usable_cores(),
-                chunk_size=self.chunk_size,
-                skip_lines=self.skip_lines,
-                cluster=cluster,
-                suggests_ids=not self.has_ids,
-            )
+    def job(self, format: Format) -> Job:
+        # Where games have names, nothing needs the output's lines to match the input's.
+        skip_blank = self.skip_blank or self.has_names
+        return Job(self.rules.load(), format, self.keep_going, self.has_names, skip_blank)
 
 
-def sink_for(columns: str | None, has_ids: bool, skip_blank: bool = False) -> Sink:
-    """Raises ValueError for a wrong list of columns."""
-    if columns is None and not has_ids:
-        return height_lines(skip_blank)
-    from tetrisbatch._output.table import COLUMNS, table
+def format_for(columns: str | None, has_names: bool) -> Format:
+    """Choose the format of `run`. Raise ValueError for a wrong list of columns."""
+    if columns is None and not has_names:
+        return heights_format()
+    from tetrisbatch._output.table import COLUMNS, table_format
 
     listed = "id,height" if columns is None else columns
     names = [name.strip().lower() for name in listed.split(",")]
@@ -72,39 +79,107 @@ def sink_for(columns: str | None, has_ids: bool, skip_blank: bool = False) -> Si
             raise ValueError(f"'{printable(name, 24)}' is none of {', '.join(COLUMNS)}")
         if names.count(name) > 1:
             raise ValueError(f"{name} is named twice")
-        if name == "id" and not has_ids:
+        if name == "id" and not has_names:
             raise ValueError("the id column needs --id")
-    return table(names, skip_blank)
+    return table_format(names)
 
 
-def run(reading: Reading, sink: Sink, path: str = "-", note_blanks: bool = True) -> int:
-    refuse_overwriting(path, [*reading.files, *filter(None, [reading.rules])])
-    with reading.batch(reading.job(sink)) as batch, Output(path) as output:
-        output.write(sink.header)
-        prints = os.isatty(output.descriptor)
-        follow(batch, lambda answer: output.write(answer.output), reading.progress, prints)
-    return close_with_notes(batch, note_blanks)
+def run(
+    options: RunOptions, format: Format, path: str = STANDARD_OUTPUT, notes_blanks: bool = True
+) -> int:
+    refuse_overwriting(path, [*options.files, *options.rules.files()])
+    job = options.job(format)
+    with _pipeline(options, job) as pipeline, OutputFile(path) as file:
+        file.write(format.header)
+        is_on_terminal = os.isatty(file.descriptor)
+        _follow(pipeline, options, lambda output: file.write(output.content), is_on_terminal)
+    return _closing_notes(pipeline, options, notes_blanks and not job.skip_blank)
 
 
-def run_into_folder(reading: Reading, sink: Sink, location: str, note_blanks: bool) -> int:
-    from tetrisbatch._output.folder import Folder
+def run_into_folder(options: RunOptions, format: Format, location: str) -> int:
+    from tetrisbatch._output.parts import Parts
 
-    folder = Folder(location, sink.header)
-    parts: set[str] = set()
-    with reading.batch(reading.job(sink)._replace(folder=folder)) as batch:
-        folder.prepare()
-        follow(batch, lambda answer: parts.add(answer.output), reading.progress)
-    folder.finish(parts - {""})
-    return close_with_notes(batch, note_blanks)
+    parts = Parts(location, format)
+    job = options.job(format)._replace(parts=parts.writer)
+    with _pipeline(options, job) as pipeline, parts.claimed():
+        _follow(pipeline, options, lambda output: parts.publish(output.content))
+    return _closing_notes(pipeline, options, notes_blanks=not job.skip_blank)
 
 
-def stats(reading: Reading, top: int = USUAL_TOP, as_json: bool = False) -> int:
+def stats(
+    options: RunOptions, top: int = USUAL_TOP, as_json: bool = False, path: str = STANDARD_OUTPUT
+) -> int:
     from tetrisbatch._output.summary import Summary, as_text
-    from tetrisbatch._output.totals import totals
+    from tetrisbatch._output.totals import totals_format
 
-    summary = Summary(top, reading.has_ids)
-    with reading.batch(reading.job(totals(top))) as batch, Output() as output:
-        follow(batch, lambda answer: summary.add(*answer), reading.progress)
-        report = summary.report(batch.blank_lines, batch.bad_lines)
-        output.write(as_text(report, as_json, sys.stdout.encoding, reading.rules))
-    return close_with_notes(batch, note_blanks=False)
+    refuse_overwriting(path, [*options.files, *options.rules.files()])
+    summary = Summary(top, options.has_names)
+    job = options.job(totals_format(top))._replace(skip_blank=True)
+    with _pipeline(options, job) as pipeline, OutputFile(path) as file:
+        _follow(pipeline, options, lambda output: summary.add(*output))
+        report = summary.report(pipeline.tally.blank_lines, pipeline.tally.bad_lines)
+        encoding = sys.stdout.encoding if path == STANDARD_OUTPUT else "utf-8"
+        file.write(as_text(report, as_json, encoding, options.rules.as_arguments()))
+    return _closing_notes(pipeline, options, notes_blanks=False)
+
+
+@contextmanager
+def _pipeline(options: RunOptions, job: Job) -> Iterator[Pipeline]:
+    with ExitStack() as stack:
+        cluster = None
+        if options.scheduler is not None:
+            from tetrisbatch._workers.runners.dask import connect
+
+            cluster = stack.enter_context(connect(options.scheduler, say=complain))
+        yield Pipeline(
+            options.files,
+            job,
+            workers=options.workers or usable_cores(),
+            chunk_size=options.chunk_size,
+            skip_lines=options.skip_lines,
+            cluster=cluster,
+        )
+
+
+def _follow(
+    pipeline: Pipeline, options: RunOptions, take: Callable[[Output], None], prints: bool = False
+) -> None:
+    """Run the pipeline, and hand each output to `take`. If that `prints`, the bar makes way."""
+    show_progress = options.progress
+    if show_progress is None and STANDARD_INPUT in options.files and os.isatty(0):
+        show_progress = False  # Someone is typing.
+    try:
+        with closing(pipeline.run()) as outputs, Progress(show_progress) as progress:
+            for output in outputs:
+                if output.content:
+                    if prints:
+                        progress.clear()
+                    take(output)
+                progress.update(pipeline.tally.bytes_done, pipeline.splitter.total_bytes)
+    except BrokenPipeError:
+        raise
+    except (InputError, OSError) as error:
+        if options.keep_going:  # The lines that were marked before this are still told of.
+            _closing_notes(pipeline, options, notes_blanks=False)
+        raise _with_hints(error, options) if isinstance(error, InputError) else error from None
+
+
+def _closing_notes(pipeline: Pipeline, options: RunOptions, notes_blanks: bool) -> int:
+    """Tell of the marked and the blank lines, and return the exit status."""
+    tally = pipeline.tally
+    for error in tally.errors:
+        complain(describe(_with_hints(error, options)))
+    if tally.bad_lines:
+        lines = "line" if tally.bad_lines == 1 else "lines"
+        complain(f"{tally.bad_lines} bad {lines} marked as error")
+    if tally.blank_lines and notes_blanks:
+        lines_were, them = ("line was", "it") if tally.blank_lines == 1 else ("lines were", "them")
+        complain(
+            f"{tally.blank_lines} blank {lines_were} answered 0: --skip-blank leaves {them} out"
+        )
+    return FAILED if tally.bad_lines else 0
+
+
+def _with_hints(error: InputError, options: RunOptions) -> InputError:
+    # --skip-lines would skip as many lines of every input, and the others may have no title.
+    return with_hints(error, options.has_names, may_skip_lines=len(options.files) == 1)

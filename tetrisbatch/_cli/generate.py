@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from tetrisbatch._cli.options import OutputFile, parse_size
+from tetrisbatch._cli.options import OutputPath, parse_size
 from tetrisbatch._cli.progress import Progress
-from tetrisbatch._output.files import Output
+from tetrisbatch._output.files import OutputFile
 from tetrisbatch._tools.generate import generate
 from tetrisbatch.fillit._puzzles import random_puzzle
 from tetrisbatch.fillit._reader import MOST_PIECES
@@ -40,13 +40,13 @@ def command(
     seed: Annotated[
         int, typer.Option(min=0, max=2**63, metavar="N", help="The same seed gives the same file.")
     ] = 1,
-    output: OutputFile = "-",
+    output: OutputPath = "-",
 ) -> None:
     """Write seeded Tetris games, or a Fillit puzzle."""
     if kind.value == "fillit":
         if pieces is None or size is not None:
             raise typer.BadParameter("--kind fillit needs --pieces N, and takes no --size")
-        with Output(output) as file:
+        with OutputFile(output) as file:
             file.write(random_puzzle(pieces, random.Random(seed)).encode())
         return
     if pieces is not None:
@@ -54,7 +54,7 @@ def command(
     if size is None:
         raise typer.BadParameter(f"--kind {kind.value} needs --size SIZE")
     done = 0
-    with Output(output) as file, Progress(False if output == "-" else None) as progress:
+    with OutputFile(output) as file, Progress(False if output == "-" else None) as progress:
         for text in generate(kind.value, size, seed):
             file.write(text)
             done += len(text)

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from tetrisbatch._errors import printable
+from tetrisbatch._output.files import STANDARD_OUTPUT, refuse_overwriting
 
 _INTEGER = re.compile(r"[-+]?[0-9]{1,1000}")
 _OPTION = re.compile(r"-[^0-9]")
@@ -53,6 +54,7 @@ def command(
             "or a name such as D4 (there is no column I)."
         )
 
+    refuse_overwriting(STANDARD_OUTPUT, [file])
     goban = _files.read_location(file, move, game)
     asked = _report.named_point(goban, words[0]) if is_name else tuple(map(int, words))
     output = sys.stdout.buffer

@@ -8,71 +8,74 @@ from collections.abc import Callable
 from functools import partial
 
 from tetrisbatch._cli import games
-from tetrisbatch._cli.exits import WRONG_USAGE, complain, run_and_exit
+from tetrisbatch._cli.exits import run_and_exit
 from tetrisbatch._cli.secrecy import hide_in_messages
-from tetrisbatch._run.cores import MOST_WORKERS
+from tetrisbatch._system import MOST_WORKERS
 
-USAGE = "usage: tetris [FILE...]    (for options, see tetrisbatch run --help)"
-# The options that are read here, with their short forms, and those of them that take no value.
-_COMMON = {
-    "run": ("--workers", "--id", "--output", "--columns"),
-    "stats": ("--workers", "--id", "--json"),
+USAGE = "usage: tetris [FILE...]    (it takes the options of tetrisbatch run --help)"
+_COMMON_OPTIONS = {
+    "run": ("--workers", "--id", "--rules", "--output", "--columns"),
+    "stats": ("--workers", "--id", "--rules", "--output", "--json"),
 }
-_SHORT = {"-w": "--workers", "-o": "--output"}
+_LONG_NAMES = {"-w": "--workers", "-o": "--output"}
 _SWITCHES = ("--id", "--json")
 
 
 def tetrisbatch() -> None:
-    run_and_exit(lambda: _tetrisbatch(sys.argv[1:]))
+    run_and_exit(lambda: _dispatch(sys.argv[1:], notes_blanks=True))
 
 
 def tetris() -> None:
-    run_and_exit(lambda: _tetris(sys.argv[1:]))
+    run_and_exit(_tetris)
 
 
-def _tetris(arguments: list[str]) -> int:
-    if arguments in (["-h"], ["--help"]):
+def _tetris() -> int | None:
+    if sys.argv[1:] in (["-h"], ["--help"]):
         print(USAGE)
         return 0
-    if any(map(_is_option, arguments)):
-        complain(USAGE)
-        return WRONG_USAGE
-    reading, sink = games.Reading(arguments or ["-"]), games.sink_for(None, has_ids=False)
-    # Some harnesses read both streams as heights.
-    return games.run(reading, sink, note_blanks=sys.stderr.isatty())
+    # Some harnesses read both streams as heights, so the note on blank lines is for terminals.
+    return _dispatch(["run", *sys.argv[1:]], notes_blanks=sys.stderr.isatty())
 
 
-def _tetrisbatch(arguments: list[str]) -> int | None:
+def _dispatch(arguments: list[str], notes_blanks: bool) -> int | None:
     hide_in_messages(arguments)
     try:
-        command = _common_command(arguments[0], arguments[1:])
+        command = _common_command(arguments[0], arguments[1:], notes_blanks)
     except (ValueError, LookupError):
         from tetrisbatch._cli.app import app
 
-        command = partial(app, prog_name="tetrisbatch")
+        command = partial(app, arguments, prog_name="tetrisbatch")
     return command()
 
 
-def _common_command(name: str, words: list[str]) -> Callable[[], int | None]:
-    """Raises ValueError or LookupError for anything else, right or wrong, which is typer's."""
-    files, given, known = [], {}, _COMMON[name]
-    while words:
-        word = words.pop(0)
-        if not _is_option(word):
-            files.append(word)
-        elif (option := _SHORT.get(word, word)) in known:
-            given[option] = "" if option in _SWITCHES else words.pop(0)
-        else:
-            raise LookupError(word)
+def _common_command(name: str, words: list[str], notes_blanks: bool) -> Callable[[], int | None]:
+    """Raise ValueError or LookupError for any other command, right or wrong, as typer's to read."""
+    files, given = _parse(words, _COMMON_OPTIONS[name])
     workers = int(given["--workers"]) if "--workers" in given else None
     if workers is not None and not 1 <= workers <= MOST_WORKERS:
         raise ValueError(workers)
-    reading = games.Reading(files or ["-"], "--id" in given, workers)
+    rules = games.RulesOptions(given.get("--rules"))
+    options = games.RunOptions(files or ["-"], "--id" in given, workers, rules=rules)
+    path = given.get("--output", "-")
     if name == "stats":
-        return partial(games.stats, reading, as_json="--json" in given)
-    sink = games.sink_for(given.get("--columns"), reading.has_ids)
-    return partial(games.run, reading, sink, given.get("--output", "-"))
+        return partial(games.stats, options, as_json="--json" in given, path=path)
+    format = games.format_for(given.get("--columns"), options.has_names)
+    return partial(games.run, options, format, path, notes_blanks)
 
 
-def _is_option(argument: str) -> bool:
-    return argument.startswith("-") and argument != "-"
+def _parse(words: list[str], known: tuple[str, ...]) -> tuple[list[str], dict[str, str]]:
+    """Return the files, and each option's value by its long name."""
+    files, given = [], {}
+    while words:
+        word = words.pop(0)
+        if word == "-" or not word.startswith("-"):
+            files.append(word)
+            continue
+        if word.startswith("--"):  # --workers 8, or --workers=8
+            option, is_attached, value = word.partition("=")
+        else:  # -w 8, or -w8
+            option, is_attached, value = _LONG_NAMES[word[:2]], word[2:], word[2:]
+        if option not in known or (option in _SWITCHES and is_attached):
+            raise LookupError(word)
+        given[option] = value if is_attached or option in _SWITCHES else words.pop(0)
+    return files, given

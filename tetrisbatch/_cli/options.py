@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tetrisbatch._run.cores import MOST_WORKERS
+from tetrisbatch._system import MOST_WORKERS
 
 _UNITS = {"": 1, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30, "T": 1 << 40}
 
@@ -43,7 +43,7 @@ ShowProgress = Annotated[
         help="Show progress on standard error. The default is a bar on a terminal, after a second.",
     ),
 ]
-OutputFile = Annotated[
+OutputPath = Annotated[
     str,
     typer.Option(
         "--output",
@@ -61,13 +61,21 @@ RulesFile = Annotated[
         help="A TOML file with other pieces, width or rotation.",
     ),
 ]
+MovementsFile = Annotated[
+    str | None,
+    typer.Option(
+        "--movements",
+        metavar="FILE",
+        help="A Python file whose functions the rules file may name as movements.",
+    ),
+]
 Files = Annotated[
     list[str] | None,
     typer.Argument(
         metavar="FILE", help="Paths or URLs, plain or compressed. None, or -, is standard input."
     ),
 ]
-HasIds = Annotated[
+HasNames = Annotated[
     bool,
     typer.Option("--id", help="Each line starts with a name, and a tab, comma or semicolon."),
 ]

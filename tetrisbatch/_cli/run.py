@@ -12,7 +12,7 @@ def command(
     context: typer.Context,
     files: options.Files = None,
     workers: options.Workers = None,
-    output: options.OutputFile = "-",
+    output: options.OutputPath = "-",
     output_dir: Annotated[
         str | None,
         typer.Option(metavar="DIR", help="Have the workers write numbered parts to a path or URL."),
@@ -21,7 +21,7 @@ def command(
         str | None,
         typer.Option(metavar="LIST", help=f"Write CSV with some of {','.join(COLUMNS)}."),
     ] = None,
-    has_ids: options.HasIds = False,
+    has_names: options.HasNames = False,
     progress: options.ShowProgress = None,
     chunk_size: options.ChunkSize = None,
     on_error: options.OnErrorOption = options.OnError.FAIL,
@@ -30,6 +30,7 @@ def command(
     ] = False,
     skip_lines: options.SkipLines = 0,
     rules: options.RulesFile = None,
+    movements: options.MovementsFile = None,
     scheduler: options.Scheduler = None,
 ) -> int:
     """Print each game's final height, one a line.
@@ -40,20 +41,21 @@ def command(
     if output_dir is not None and output != "-":
         context.fail("Give --output or --output-dir, not both.")
     try:
-        sink = games.sink_for(columns, has_ids, skip_blank)
+        format = games.format_for(columns, has_names)
     except ValueError as error:
         raise typer.BadParameter(str(error), param_hint="'--columns'") from None
-    reading = games.Reading(
+    run_options = games.RunOptions(
         files=files or ["-"],
-        has_ids=has_ids,
+        has_names=has_names,
         workers=workers,
         progress=progress,
         chunk_size=chunk_size,
         keep_going=on_error is options.OnError.MARK,
+        skip_blank=skip_blank,
         skip_lines=skip_lines,
-        rules=rules,
+        rules=games.RulesOptions(rules, movements),
         scheduler=scheduler,
     )
     if output_dir is not None:
-        return games.run_into_folder(reading, sink, output_dir, note_blanks=not skip_blank)
-    return games.run(reading, sink, output, note_blanks=not skip_blank)
+        return games.run_into_folder(run_options, format, output_dir)
+    return games.run(run_options, format, output)

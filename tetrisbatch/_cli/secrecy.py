@@ -7,7 +7,7 @@ from tetrisbatch._errors import without_secrets
 
 
 def hide_in_messages(arguments: list[str]) -> None:
-    # Only what follows the scheme, as the argument may be `--option=URL`.
+    # Only what follows the scheme is replaced, as the argument may be `--option=URL`.
     urls = ["://" + argument.partition("://")[2] for argument in arguments]
     secret = [url for url in urls if without_secrets(url) != url]
     if secret:

@@ -1,16 +1,24 @@
 """`tetrisbatch show`."""
 
 import os
+from collections.abc import Iterable
 from contextlib import closing
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tetrisbatch._cli.options import HasIds, RulesFile
-from tetrisbatch._errors import InputError, without_secrets
+from tetrisbatch._cli.games import RulesOptions
+from tetrisbatch._cli.hints import with_hints
+from tetrisbatch._cli.options import HasNames, MovementsFile, RulesFile
+from tetrisbatch._errors import InputError
 from tetrisbatch._input.names import without_name
-from tetrisbatch._replay.batch import ID_HINT, may_be_id
+from tetrisbatch._input.reading import read_line
+from tetrisbatch._input.sources import STANDARD_INPUT, input_name, is_url
+from tetrisbatch._input.top import Top
+from tetrisbatch._output.files import STANDARD_OUTPUT, OutputFile, refuse_overwriting
+from tetrisbatch._rules.moves import is_move, one_line, words
 from tetrisbatch._rules.rules import Rules
 
 if TYPE_CHECKING:
@@ -22,9 +30,10 @@ def command(
         str,
         typer.Argument(
             metavar="MOVES",
-            help="A game, such as I0,I4,Q8. With --line, a path, a URL, or - for standard input.",
+            show_default=False,
+            help="A game, such as I0,I4,Q8, or a path or URL. None, or -, is standard input.",
         ),
-    ],
+    ] = STANDARD_INPUT,
     line: Annotated[
         int | None,
         typer.Option(min=1, metavar="N", help="Draw the game on line N of a file of any size."),
@@ -36,54 +45,63 @@ def command(
         str | None, typer.Option(metavar="FILE", help="Write the picture to FILE, as SVG.")
     ] = None,
     rules: RulesFile = None,
-    has_id: HasIds = False,
+    movements: MovementsFile = None,
+    has_names: HasNames = False,
 ) -> None:
     """Draw the well after a game, with its height and the rows cleared."""
-    from tetrisbatch._output.files import Output, refuse_overwriting
     from tetrisbatch._tools.show.svg import svg_lines
     from tetrisbatch._tools.show.text import Screen, text_lines
 
-    if svg is not None:
-        refuse_overwriting(svg, ([game] if line else []) + ([rules] if rules else []))
-    game_rules = Rules() if rules is None else Rules.load(rules)
-    with Output("-" if svg is None else svg) as output:
-        if line:
-            picture = _draw_line(game, line, game_rules, steps, has_id)
+    rules_options = RulesOptions(rules, movements)
+    game_rules = rules_options.load()
+    is_location = line is not None or _is_location(game, game_rules)
+    path = STANDARD_OUTPUT if svg is None else svg
+    refuse_overwriting(
+        path, [game, *rules_options.files()] if is_location else rules_options.files()
+    )
+    with OutputFile(path) as file:
+        if is_location:
+            picture = _draw_line(game, line, game_rules, steps, has_names)
         else:
-            picture = _draw_moves(game, game_rules, steps, has_id)
+            picture = _draw_moves(game, game_rules, steps, has_names)
         screen = Screen.of_standard_output()
         lines = text_lines(picture, screen) if svg is None else svg_lines(picture)
-        while some := list(islice(lines, 1000)):
-            output.write("\n".join([*some, ""]).encode())
+        for some in iter(lambda: list(islice(lines, 1000)), []):
+            file.write("\n".join([*some, ""]).encode())
 
 
-def _draw_moves(moves: str, rules: Rules, steps: bool, has_id: bool) -> "Picture":
-    from tetrisbatch._tools.show.picture import picture_of
+def _is_location(argument: str, rules: Rules) -> bool:
+    """Say whether the argument names an input. Good moves stay moves, whatever files there are."""
+    if argument == STANDARD_INPUT or is_url(argument):
+        return True
+    return os.path.exists(argument) and not all(is_move(word, rules) for _, word in words(argument))
 
-    lines = os.fsencode(moves).splitlines()
-    if len(lines) > 1:
-        raise InputError("this is several lines, and a game is one", "<moves>")
+
+def _draw_moves(moves: str, rules: Rules, steps: bool, has_name: bool) -> "Picture":
     try:
-        return picture_of(without_name(lines) if has_id else lines, rules, steps)
+        line = os.fsencode(one_line(moves))
     except InputError as error:
-        if moves == "-" or "://" in moves or os.path.exists(moves):
-            cause = "to draw a game from a file, add --line N"
-            raise InputError(cause, without_secrets(moves)) from None
-        raise InputError(error.cause, "<moves>", 1, error.column) from None
+        raise error.at("<moves>") from None
+    try:
+        return _picture([line], rules, steps, has_name)
+    except InputError as error:
+        raise error.at("<moves>", 1) from None
 
 
-def _draw_line(location: str, number: int, rules: Rules, steps: bool, has_id: bool) -> "Picture":
-    from tetrisbatch._input.reading import read_line
-    from tetrisbatch._input.sources import input_name
+def _draw_line(
+    location: str, number: int | None, rules: Rules, steps: bool, has_names: bool
+) -> "Picture":
+    top = Top(is_move=partial(is_move, rules=rules) if has_names else None)
+    with closing(read_line(location, number, top)) as line:
+        try:
+            return _picture(line, rules, steps, has_names)
+        except InputError as error:
+            if error.source:  # The file is at fault, and not the game.
+                raise
+            raise with_hints(error.at(input_name(location), number or 1), has_names) from None
+
+
+def _picture(line: Iterable[bytes], rules: Rules, steps: bool, has_name: bool) -> "Picture":
     from tetrisbatch._tools.show.picture import picture_of
 
-    with closing(read_line(location, number)) as line:
-        try:
-            return picture_of(without_name(line) if has_id else line, rules, steps)
-        except InputError as error:
-            if error.source:  # the file is at fault, not the game
-                raise
-            may_be_name = not has_id and may_be_id(error.column, error.cause)
-            raise InputError(
-                error.cause + ID_HINT * may_be_name, input_name(location), number, error.column
-            ) from None
+    return picture_of(without_name(line) if has_name else line, rules, steps)

@@ -9,13 +9,14 @@ from typing import TypeVar
 from tetrisbatch._errors import InputError
 from tetrisbatch._input.reading import join_up_to, read_text
 from tetrisbatch._input.sources import input_name
+from tetrisbatch._merger import merge
 
 R = TypeVar("R")
 Failure = InputError | OSError
-Saved = tuple[str, str] | Failure  # a file's text and name, or why it has none
+Saved = tuple[str, str] | Failure  # This is a file's text and name, or why it has none.
 
-SECONDS_ALONE = 0.1  # a job that is done by then would not repay the start of workers
-BATCH_FILES = 32  # most files take no longer than a message to a worker does
+SECONDS_ALONE = 0.1  # A job that is done by then would not repay the start of workers.
+BATCH_FILES = 32  # Most files take no longer than a message to a worker does.
 BATCH_CHARACTERS = 1 << 17
 
 
@@ -31,11 +32,13 @@ def map_texts(
     deadline = time.monotonic() + SECONDS_ALONE
     for left in range(len(locations), 0, -1):
         if workers > 1 and left > 1 and time.monotonic() > deadline:
-            from tetrisbatch._run.workers import map_in_order  # slow to import
+            from tetrisbatch._workers.runners.pool import Pool  # It is slow to import.
 
             batches = _batches(files, min(BATCH_FILES, left // (8 * workers)))
-            for outcomes in map_in_order(partial(_apply_to_all, function), batches, workers):
-                yield from outcomes
+            with closing(Pool(workers)) as pool:
+                calls = (partial(_apply_to_all, function, batch) for batch in batches)
+                for outcomes in merge(pool, calls):
+                    yield from outcomes
             return
         yield _apply(function, next(files))
 
@@ -61,8 +64,10 @@ def _batches(files: Iterator[Saved], most: int) -> Iterator[list[Saved]]:
         yield batch
 
 
-def _apply_to_all(function: Callable[[str, str], R], batch: list[Saved]) -> list[R | Failure]:
-    return [_apply(function, file) for file in batch]
+def _apply_to_all(
+    function: Callable[[str, str], R], batch: list[Saved]
+) -> Iterator[list[R | Failure]]:
+    yield [_apply(function, file) for file in batch]
 
 
 def _apply(function: Callable[[str, str], R], file: Saved) -> R | Failure:

@@ -15,7 +15,8 @@ def command(
         int, typer.Option(min=0, max=MOST_TOP, metavar="N", help="List the N tallest games.")
     ] = games.USUAL_TOP,
     json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
-    has_ids: options.HasIds = False,
+    output: options.OutputPath = "-",
+    has_names: options.HasNames = False,
     workers: options.Workers = None,
     progress: options.ShowProgress = None,
     chunk_size: options.ChunkSize = None,
@@ -25,18 +26,19 @@ def command(
     ] = False,
     skip_lines: options.SkipLines = 0,
     rules: options.RulesFile = None,
+    movements: options.MovementsFile = None,
     scheduler: options.Scheduler = None,
 ) -> int:
     """Print totals, a histogram of heights, and the tallest games."""
-    reading = games.Reading(
+    run_options = games.RunOptions(
         files=files or ["-"],
-        has_ids=has_ids,
+        has_names=has_names,
         workers=workers,
         progress=progress,
         chunk_size=chunk_size,
         keep_going=on_error is options.OnError.MARK,
         skip_lines=skip_lines,
-        rules=rules,
+        rules=games.RulesOptions(rules, movements),
         scheduler=scheduler,
     )
-    return games.stats(reading, top, json)
+    return games.stats(run_options, top, json, output)

@@ -21,7 +21,7 @@ from itertools import chain
 from typing import IO, TYPE_CHECKING
 
 from tetrisbatch._engine.records import BadMove, Record, Records
-from tetrisbatch._engine.spill import spill_directory, spill_error
+from tetrisbatch._engine.spill import spill_error
 from tetrisbatch._errors import InputError
 from tetrisbatch._rules.board import EMPTY, Board, steps_of
 from tetrisbatch._rules.moves import (
@@ -33,6 +33,7 @@ from tetrisbatch._rules.moves import (
     words,
 )
 from tetrisbatch._rules.rules import Rules
+from tetrisbatch._system import spill_directory
 
 if TYPE_CHECKING:
     from tetrisbatch._engine.engine import Engine

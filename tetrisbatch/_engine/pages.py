@@ -12,7 +12,8 @@ from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.tetrisbatch._engine.pages import LEVELS, NO_PAGE, SHORTCUTS, shortcut
 from cython.cimports.tetrisbatch._engine.table import Index, Row, RowPointer
 
-from tetrisbatch._engine.spill import spill_directory, spill_error
+from tetrisbatch._engine.spill import spill_error
+from tetrisbatch._system import spill_directory
 
 
 class Pages:

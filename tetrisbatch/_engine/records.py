@@ -87,10 +87,18 @@ class Records:
         start = cython.cast(cython.p_char, self.column_at(RECORD_COLUMNS.index(name)))
         return start[: self.count * cython.sizeof(Index)]
 
-    def count_blank_and_bad(self) -> tuple[int, int]:
-        gameless: Index = _count_below(self.moves, self.count, 1)
-        bad: Index = _count_below(self.moves, self.count, BAD + 1) if gameless else 0
-        return gameless - bad, bad
+    def count_gameless(self) -> int:
+        """Count the lines that are bad, or have no moves."""
+        return _count_below(self.moves, self.count, 1)
+
+    def rows_without_moves(self) -> bytearray:
+        """Return a byte for each row, which is 1 if its line is good and has no moves."""
+        found = bytearray(self.count)
+        flags: cython.p_char = found
+        row: Index
+        for row in range(self.count):
+            flags[row] = self.moves[row] == 0
+        return found
 
     def column_at(self, index: Index) -> cython.pointer[Index]:
         return self.cells + index * self.room

@@ -1,11 +1,6 @@
 """Where the engine keeps what is too large for memory: a tall stack, or a long line."""
 
-import os
-
-
-def spill_directory() -> str:
-    """Return the directory for temporary files. It is not /tmp, which is often memory itself."""
-    return os.environ.get("TMPDIR") or "/var/tmp"
+from tetrisbatch._system import spill_directory
 
 
 def spill_error(what: str, error: OSError) -> OSError:

@@ -1,8 +1,12 @@
-"""Opens, decodes and splits inputs. It knows nothing of Tetris, or of workers.
+"""Opens inputs, and turns them from their saved form into plain text.
 
-    locations ─► sources ─► decoding ─► splitter ─► parts
-                 remote     compression └► reading, for a reader that needs no parts
+    locations ─► a source ─► decoding ─► plain text, in which every line ends in LF
+                 local_file    compression, encodings, line_ends
+                 local_stream
+                 file_objects
+                 remote/
 
-A *file* can be read at any offset, and a *stream* only from front to back. Both come as *blocks*
-of bytes, which break off anywhere. A *part* is whole lines, and a *task* is a list of parts.
+A *source* is an open input. It is a *file* if it can be read at any offset, and otherwise a
+*stream*. Its bytes come in *blocks*, which may break off anywhere. `names` takes the names off
+the lines for `--id`, and `reading` serves the commands that need no splitter.
 """

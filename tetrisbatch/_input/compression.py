@@ -1,171 +1,98 @@
-"""gzip, bzip2, xz and zstd, as streams of blocks.
+"""gzip, bzip2, xz and zstd. Each is a row of COMPRESSIONS, and is imported when it is first used.
 
 The libraries' decompressors are driven directly, because their file objects take a damaged later
 member for trailing garbage, and end early without a word.
 """
 
-import re
 import sys
-from collections.abc import Callable, Generator, Iterable, Iterator
-from functools import cache, partial
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple, Protocol
 
 from tetrisbatch._errors import InputError, printable
-from tetrisbatch._input.sources import PAUSE, STREAM_BLOCK
+from tetrisbatch._input.sources import STREAM_BLOCK, Block
 
-_SUFFIXES = {".gz": "gzip", ".bz2": "bzip2", ".xz": "xz", ".zst": "zstd"}
-_BZIP2 = rb"BZh[1-9](1|\x17|\Z)"  # its first three letters alone may start a name
-_SLICE = 1 << 14  # the end of each member copies what is left of its slice
-_PADDING = b"\0\t\n\r \x1a"  # as tapes, editors and `echo` leave after an archive
-_WINDOW_BITS = 28  # `xz -9` needs 26, and `zstd --long` 27; a header can ask for gigabytes
-_LONGEST_HEADER = 1 << 20
+_SLICE = 1 << 14  # Input is fed in slices, as the end of each member copies what is left of one.
+_MOST_OUTPUT = 1 << 17  # One call of a decompressor gives at most so many bytes.
+_PADDING = b"\0\t\n\r \x1a"  # Tapes, editors and `echo` leave these after an archive.
+_WINDOW_BITS = 28  # `xz -9` needs 26, and `zstd --long` 27, but a header can ask for gigabytes.
+_SHORTEST_HEADER, _LONGEST_HEADER = 16, 1 << 20
 _TOO_WIDE = f"needs a window over the limit of {2**_WINDOW_BITS >> 20} MiB: pipe it in from"
-_SOUND_BUT_UNREAD = {  # the libraries tell these from damage only by their words
+_SOUND_BUT_UNREAD = {  # The libraries tell these from damage only by their words.
     "Memory usage limit": f"{_TOO_WIDE} `xz -dc FILE`",
     "too much memory": f"{_TOO_WIDE} `zstd -dc --long=31 FILE`",
     "Dictionary mismatch": "needs its dictionary: pipe it in from `zstd -dc -D DICTIONARY FILE`",
 }
 
 
-def format_of(head: bytes) -> str | None:
-    if head.startswith(b"\x1f\x8b"):
-        return "gzip"
-    if head.startswith(b"BZh") and re.match(_BZIP2, head):
-        return "bzip2"
-    if head.startswith(b"\xfd7zXZ\0"):
-        return "xz"
-    if head.startswith(b"\x28\xb5\x2f\xfd") or head[1:4] == b"\x2a\x4d\x18":  # or a skippable frame
-        return "zstd"
-    return None
+class Decompressor(Protocol):
+    """It reads one member, as `bz2.BZ2Decompressor` does."""
+
+    @property
+    def eof(self) -> bool: ...
+    @property
+    def needs_input(self) -> bool: ...
+    @property
+    def unused_data(self) -> bytes: ...
+    def decompress(self, data: bytes, max_length: int, /) -> bytes: ...
 
 
-def decompress(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
-    """Raises InputError unless the blocks are whole members, with only padding between them."""
-    gathered = bytearray()  # small members would give blocks too small to be worth a worker
-    try:
-        for text in _members(_slices(blocks), name):
-            gathered += text
-            if len(gathered) >= STREAM_BLOCK:
-                yield bytes(memoryview(gathered)[:STREAM_BLOCK])
-                del gathered[:STREAM_BLOCK]
-            if text == PAUSE:
-                yield from (bytes(gathered), PAUSE)
-                gathered.clear()
-    except InputError:
-        yield bytes(gathered)
-        raise
-    yield bytes(gathered)
+class Compressor(Protocol):
+    def compress(self, data: Block, /) -> bytes: ...
+    def flush(self) -> bytes: ...
 
 
-def _members(slices: Iterator[bytes], name: str) -> Iterator[bytes]:
-    data, form, needs_end_marker = b"", "", False
-    while True:
-        while not _has_whole_header(data := data.lstrip(_PADDING)):
-            if len(data) > _LONGEST_HEADER:
-                raise InputError("a gzip header is longer than the limit of 1 MiB", name)
-            if not (more := (yield from _next_slice(slices))):
-                break
-            data += more
-        if not data:
-            break
-        if not (found := format_of(data)):
-            excerpt = printable(data[:13].decode("ascii", "surrogateescape"), 12)
-            raise InputError(f"the {form} data is followed by other bytes: '{excerpt}'", name)
-        form = found
-        is_bgzf = form == "gzip" and data[12:16] == b"BC\2\0"
-        data, has_text = yield from _member(data, slices, form, name)
-        needs_end_marker = is_bgzf and has_text  # which is an empty member
-    if needs_end_marker:
-        cause = "the BGZF data lacks its end marker: the file is truncated"
-        raise InputError(f"{cause} (if it never had one, pipe it in from `gzip -dc FILE`)", name)
+class Compression(NamedTuple):
+    name: str
+    suffix: str
+    starts: tuple[bytes, ...]  # Its data starts with one of these.
+    decompressor: Callable[[], Decompressor]
+    compressor: Callable[[], Compressor]
 
 
-def _member(
-    data: bytes, slices: Iterator[bytes], form: str, name: str
-) -> Generator[bytes, None, tuple[bytes, bool]]:
-    """Yield one member's text. Return what follows it, and whether there was any text."""
-    member = _decompressor_type(form)()
-    has_text = False
-    while not member.eof:
-        if not data and member.needs_input and not (data := (yield from _next_slice(slices))):
-            raise InputError(f"the {form} data ends too soon: the file is truncated", name)
-        try:
-            text, data = member.decompress(data, 8 * _SLICE), b""
-        except MemoryError:
-            raise
-        except Exception as error:  # each library has its own class
-            causes = (cause for words, cause in _SOUND_BUT_UNREAD.items() if words in str(error))
-            cause = next(causes, f"is corrupt: {error}")
-            raise InputError(f"the {form} data {cause}", name) from None
-        if text:
-            has_text = True
-            yield text
-    return member.unused_data, has_text
+def _gzip_decompressor() -> Any:
+    from isal import igzip_lib
+
+    return igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_GZIP)
 
 
-def _has_whole_header(data: bytes) -> bool:
-    """ISA-L takes a gzip header that comes in two calls for a corrupt one."""
-    if len(data) < 16 or data[:2] != b"\x1f\x8b" or not (flags := data[3]):
-        return len(data) >= 16
-    end = 12 + int.from_bytes(data[10:12], "little") if flags & 4 else 10  # an extra field
-    for string in 8, 16:  # a name and a comment
-        if flags & string and not (end := data.find(0, end) + 1):
-            return False
-    return end + 2 <= len(data)  # it may end in a checksum
+def _gzip_compressor() -> Any:
+    from isal import isal_zlib
+
+    return isal_zlib.compressobj(wbits=31)
 
 
-def _slices(blocks: Iterable[bytes]) -> Iterator[bytes]:
-    for block in blocks:
-        for start in range(0, len(block) or 1, _SLICE):  # a PAUSE is passed on
-            yield block[start : start + _SLICE]
+def _bzip2_decompressor() -> Decompressor:
+    import bz2
+
+    return bz2.BZ2Decompressor()
 
 
-def _next_slice(slices: Iterator[bytes]) -> Generator[bytes, None, bytes]:
-    """Yield the pauses before it. At the end, return no bytes."""
-    for data in slices:
-        if data:
-            return data
-        yield PAUSE
-    return b""
+def _bzip2_compressor() -> Compressor:
+    import bz2
+
+    return bz2.BZ2Compressor()
 
 
-def compressor_for(path: str) -> Any:
-    """An object with `compress` and `flush` if the path's suffix names a format, or else None."""
-    form = _SUFFIXES.get(path[path.rfind(".") :].lower())
-    if form == "gzip":
-        from isal import isal_zlib
+def _xz_decompressor() -> Decompressor:
+    import lzma
 
-        return isal_zlib.compressobj(wbits=31)
-    if form == "bzip2":
-        import bz2
-
-        return bz2.BZ2Compressor()
-    if form == "xz":
-        import lzma
-
-        return lzma.LZMACompressor(preset=1)  # the default takes 94 MB
-    if form == "zstd":
-        zstd = _zstd()
-        return zstd.ZstdCompressor(options={zstd.CompressionParameter.checksum_flag: 1})
-    return None
+    return lzma.LZMADecompressor(lzma.FORMAT_XZ, memlimit=2**_WINDOW_BITS + 2**20)
 
 
-@cache
-def _decompressor_type(form: str) -> Callable[[], Any]:
-    if form == "gzip":
-        from isal import igzip_lib
+def _xz_compressor() -> Compressor:
+    import lzma
 
-        return partial(igzip_lib.IgzipDecompressor, igzip_lib.DECOMP_GZIP)
-    if form == "bzip2":
-        import bz2
+    return lzma.LZMACompressor(preset=1)  # The default takes 94 MB.
 
-        return bz2.BZ2Decompressor
-    if form == "xz":
-        import lzma
 
-        return partial(lzma.LZMADecompressor, lzma.FORMAT_XZ, 2**_WINDOW_BITS + 2**20)
-    limit = {_zstd().DecompressionParameter.window_log_max: _WINDOW_BITS}
-    return partial(_zstd().ZstdDecompressor, options=limit)
+def _zstd_decompressor() -> Any:
+    zstd = _zstd()
+    return zstd.ZstdDecompressor(options={zstd.DecompressionParameter.window_log_max: _WINDOW_BITS})
+
+
+def _zstd_compressor() -> Any:
+    zstd = _zstd()
+    return zstd.ZstdCompressor(options={zstd.CompressionParameter.checksum_flag: 1})
 
 
 def _zstd() -> Any:
@@ -174,3 +101,135 @@ def _zstd() -> Any:
     else:
         from backports import zstd
     return zstd
+
+
+# "BZh" alone may start a game's name, so the level and the start of a block are wanted too.
+_BZIP2_STARTS = tuple(b"BZh%d%b" % (n, block) for n in range(1, 10) for block in (b"1", b"\x17"))
+# zstd data may start with any of 16 kinds of skippable frame.
+_ZSTD_STARTS = (b"\x28\xb5\x2f\xfd", *(b"%c\x2a\x4d\x18" % kind for kind in range(0x50, 0x60)))
+GZIP = Compression("gzip", ".gz", (b"\x1f\x8b",), _gzip_decompressor, _gzip_compressor)
+COMPRESSIONS = (
+    GZIP,
+    Compression("bzip2", ".bz2", _BZIP2_STARTS, _bzip2_decompressor, _bzip2_compressor),
+    Compression("xz", ".xz", (b"\xfd7zXZ\0",), _xz_decompressor, _xz_compressor),
+    Compression("zstd", ".zst", _ZSTD_STARTS, _zstd_decompressor, _zstd_compressor),
+)
+
+
+def compression_of(head: bytes) -> Compression | None:
+    return next((each for each in COMPRESSIONS if head.startswith(each.starts)), None)
+
+
+def compression_named_by(path: str) -> Compression | None:
+    return next((each for each in COMPRESSIONS if path.lower().endswith(each.suffix)), None)
+
+
+def decompress(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
+    """Yield an archive's text. Raise InputError unless it is whole members and padding."""
+    archive = _Archive(name)
+    for block in blocks:
+        yield from _gathered(archive.feed(block))
+    yield from _gathered(archive.finish())
+
+
+def _gathered(texts: Iterator[bytes]) -> Iterator[bytes]:
+    """Join small texts into blocks that are worth a worker's while. Yield at least once."""
+    gathered = bytearray()
+    try:
+        for text in texts:
+            gathered += text
+            if len(gathered) >= STREAM_BLOCK:
+                yield bytes(memoryview(gathered)[:STREAM_BLOCK])
+                del gathered[:STREAM_BLOCK]
+    except InputError:
+        yield bytes(gathered)  # The games before the damage are still answered.
+        raise
+    yield bytes(gathered)
+
+
+class _Archive:
+    """A series of members, each compressed by itself."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._unread = b""
+        self._member: Decompressor | None = None  # There is none between members.
+        self._kind = ""  # This names the latest member's compression.
+        self._is_bgzf = False
+        self._member_has_text = False
+
+    def feed(self, block: bytes) -> Iterator[bytes]:
+        for start in range(0, len(block), _SLICE):
+            self._unread += block[start : start + _SLICE]
+            yield from self._texts(is_final=False)
+
+    def finish(self) -> Iterator[bytes]:
+        yield from self._texts(is_final=True)
+        if self._member:
+            raise self._error("ends too soon: the file is truncated")
+        if self._is_bgzf and self._member_has_text:  # BGZF ends in an empty member.
+            cause = "the BGZF data lacks its end marker: the file is truncated"
+            advice = "if it never had one, pipe it in from `gzip -dc FILE`"
+            raise InputError(f"{cause} ({advice})", self._name)
+
+    def _texts(self, is_final: bool) -> Iterator[bytes]:
+        """Yield all the text that can be had without more input."""
+        while True:
+            if self._member is None:
+                self._unread = self._unread.lstrip(_PADDING)
+                if not self._unread or not (is_final or self._has_whole_header()):
+                    return
+                self._member = self._start_member()
+            if self._member.needs_input and not self._unread:
+                return
+            text = self._decompress_some(self._member)
+            self._member_has_text = self._member_has_text or bool(text)
+            yield text
+            if self._member.eof:
+                self._unread, self._member = self._member.unused_data, None
+
+    def _start_member(self) -> Decompressor:
+        compression = compression_of(self._unread)
+        if compression is None:
+            excerpt = printable(self._unread[:13].decode("ascii", "surrogateescape"), 12)
+            raise self._error(f"is followed by other bytes: '{excerpt}'")
+        self._kind = compression.name
+        self._is_bgzf = compression is GZIP and self._unread[12:16] == b"BC\2\0"
+        self._member_has_text = False
+        return compression.decompressor()
+
+    def _decompress_some(self, member: Decompressor) -> bytes:
+        data, self._unread = self._unread, b""
+        try:
+            return member.decompress(data, _MOST_OUTPUT)
+        except MemoryError:
+            raise
+        except Exception as error:  # Each library has a class of its own.
+            causes = (cause for words, cause in _SOUND_BUT_UNREAD.items() if words in str(error))
+            raise self._error(next(causes, f"is corrupt: {error}")) from None
+
+    def _has_whole_header(self) -> bool:
+        """ISA-L takes a gzip header that comes in two calls for a corrupt one."""
+        data = self._unread
+        if len(data) > _LONGEST_HEADER:
+            raise InputError("a gzip header is longer than the limit of 1 MiB", self._name)
+        if len(data) < _SHORTEST_HEADER:
+            return False
+        return not data.startswith(GZIP.starts) or _is_whole_gzip_header(data)
+
+    def _error(self, complaint: str) -> InputError:
+        return InputError(f"the {self._kind} data {complaint}", self._name)
+
+
+def _is_whole_gzip_header(data: bytes) -> bool:
+    has_extra_field, has_name, has_comment = (data[3] & flag for flag in (4, 8, 16))
+    end = 10
+    if has_extra_field:
+        end += 2 + int.from_bytes(data[10:12], "little")
+    for has_string in has_name, has_comment:
+        if has_string:
+            zero = data.find(0, end)
+            if zero < 0:
+                return False
+            end = zero + 1
+    return end + 2 <= len(data)  # It may end in a checksum of two bytes.

@@ -1,20 +1,25 @@
-"""Turns a stream as it was saved into plain bytes, so that later stages know one form.
+"""Turns an input, as it was saved, into plain text, so that later stages know only one form.
 
-Each step takes blocks and yields blocks, and passes a PAUSE straight on.
+*Plain text* is not compressed, has ASCII as single bytes, and ends every line in LF.
+
+Each step here takes blocks and yields blocks. It yields at least once, if only an empty block, for
+each that it takes. So its caller can always deal with what has come before the next read waits.
 """
 
 import codecs
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import chain
 
 from tetrisbatch._errors import InputError
-from tetrisbatch._input import compression
-from tetrisbatch._input.sources import PAUSE
+from tetrisbatch._input.compression import compression_of, decompress
+from tetrisbatch._input.line_ends import count_lines, with_line_feeds
+from tetrisbatch._input.local_file import UNFINISHED
+from tetrisbatch._input.sources import File, Source
 
-HEAD_SIZE = 265  # bytes that tell every form, of which tar's mark comes last
-FINAL_MARK = b"\x1a"  # Ctrl-Z, which DOS tools append
+HEAD_SIZE = 265  # So many bytes tell every form. The last of them are tar's mark.
+CTRL_Z = b"\x1a"  # DOS tools end a file with it.
 _BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it starts with
+    (codecs.BOM_UTF32_LE, "utf-32"),  # It comes before UTF-16, whose mark it starts with.
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
@@ -35,45 +40,64 @@ _UNREAD_FORMS = {
 }
 
 
-def is_plain(head: bytes) -> bool:
-    return not (compression.format_of(head) or _unread_form(head) or _wide_encoding(head))
+def plain_text(source: Source, stored: Iterable[bytes] | None = None) -> Iterator[bytes]:
+    """Yield a whole input as plain text. `stored` stands in for `source.blocks()`, if given."""
+    blocks = decode(source.blocks() if stored is None else stored, source.name)
+    text = with_line_feeds(blocks, is_live=source.size is None)
+    return _with_last_line_ended(text, lambda: _rest_of_last_line(source))
+
+
+def plain_range(file: File, start: int, end: int, block_size: int) -> Iterator[bytes]:
+    """Yield some whole lines of a file that `can_be_cut`, as plain text."""
+    text = with_line_feeds(file.read(start, end, block_size))
+    return _with_last_line_ended(text, file.rest_of_last_line)
+
+
+def can_be_cut(file: File) -> bool:
+    """Say whether the file can be read from any line on, as an archive or UTF-16 cannot."""
+    head = file.bytes_at(file.start, file.start + HEAD_SIZE)
+    return not (compression_of(head) or _unread_form(head) or _wide_encoding(head))
+
+
+def without_first_lines(text: Iterable[bytes], count: int) -> Iterator[bytes]:
+    for block in text:
+        if count:
+            line_ends = count_lines([block])
+            block = block.split(b"\n", count)[-1] if line_ends >= count else b""
+            count = max(0, count - line_ends)
+        yield block
 
 
 def decode(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
+    """Decompress, turn UTF-16 and UTF-32 into UTF-8, and drop a final Ctrl-Z."""
     head, blocks = yield from _peek(blocks)
-    if outer := compression.format_of(head):
-        head, blocks = yield from _peek(compression.decompress(blocks, name))
-        if compression.format_of(head):
-            raise InputError(f"this is compressed twice: pipe it in from `{outer} -dc FILE`", name)
+    compression = compression_of(head)
+    if compression:
+        head, blocks = yield from _peek(decompress(blocks, name))
+        if compression_of(head):
+            cause = f"this is compressed twice: pipe it in from `{compression.name} -dc FILE`"
+            raise InputError(cause, name)
     if form := _unread_form(head):
         raise InputError(f"this is not text, but {form}", name)
     if encoding := _wide_encoding(head):
-        blocks = _transcode(blocks, encoding)
-    held = b""  # a Ctrl-Z, until it is known not to be the last byte
-    for block in blocks:
-        if block == PAUSE:
-            yield PAUSE
-            continue
-        text = held + block
-        held = FINAL_MARK if text.endswith(FINAL_MARK) else b""
-        yield text.removesuffix(held)
+        blocks = _as_utf8(blocks, encoding)
+    yield from _without_final_ctrl_z(blocks)
 
 
 def _peek(blocks: Iterable[bytes]) -> Generator[bytes, None, tuple[bytes, Iterable[bytes]]]:
-    """Return the first bytes, and the stream whole again. A short line is not kept waiting."""
+    """Return the first bytes, and the blocks whole again. A short line is not kept waiting."""
     blocks = iter(blocks)
     head = b""
     for block in blocks:
         head += block
-        if len(head) >= HEAD_SIZE or b"\n" in head or b"\r" in head or compression.format_of(head):
+        if len(head) >= HEAD_SIZE or b"\n" in head or b"\r" in head or compression_of(head):
             break
-        if block == PAUSE:
-            yield PAUSE
+        yield b""
     return head[:HEAD_SIZE], chain([head], blocks)
 
 
 def _unread_form(head: bytes) -> str | None:
-    """What a file is that cannot be read, and what to do with it."""
+    """Say what a file is that we cannot read, and what to do with it."""
     if head[257:HEAD_SIZE] in _TAR_MARKS:
         return "a tar archive: unpack it with `tar -xf FILE`"
     return next((form for marks, form in _UNREAD_FORMS.items() if head.startswith(marks)), None)
@@ -83,48 +107,42 @@ def _wide_encoding(head: bytes) -> str | None:
     for mark, encoding in _BYTE_ORDER_MARKS:
         if head.startswith(mark):
             return encoding
-    # Without a mark, ASCII in UTF-16 still shows as every other byte being zero.
+    # Without a mark, ASCII in UTF-16 still shows, as every other byte is zero.
     zeros = tuple(byte == 0 for byte in head[:4])
     if head[:4].isascii() and zeros in ((False, True) * 2, (True, False) * 2):
         return "utf-16-be" if zeros[0] else "utf-16-le"
     return None
 
 
-def _transcode(blocks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
-    # What cannot be decoded becomes U+FFFD, which the engine refuses with its place.
+def _as_utf8(blocks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
+    # What cannot be decoded becomes U+FFFD, which is refused later, with its place.
     decoder = codecs.getincrementaldecoder(encoding)("replace")
     for block in blocks:
         yield decoder.decode(block).encode()
     yield decoder.decode(b"", final=True).encode()
 
 
-class LineSkipper:
-    """Passes over the first lines of an input, however long they are."""
-
-    def __init__(self, count: int) -> None:
-        self._left = count
-        self._after_return = False
-
-    @property
-    def finished(self) -> bool:
-        return not self._left and not self._after_return
-
-    def skip(self, block: bytes) -> int:
-        """How many bytes of the input's next block belong to the skipped lines."""
-        if self.finished or not block:
-            return 0
-        start = int(self._after_return and block.startswith(b"\n"))
-        ends = block.count(b"\n", start)
-        if b"\r" in block:
-            ends += block.count(b"\r") - block.count(b"\r\n")
-        end = len(block)
-        if ends >= self._left:
-            end = start + sum(map(len, block[start:].splitlines(keepends=True)[: self._left]))
-        self._left -= min(ends, self._left)
-        self._after_return = end == len(block) and block.endswith(b"\r")
-        return end
+def _without_final_ctrl_z(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    held = b""  # A Ctrl-Z waits here until it is known not to be the last byte.
+    for block in blocks:
+        text = held + block
+        held = CTRL_Z if text.endswith(CTRL_Z) else b""
+        yield text.removesuffix(held)
 
 
-def skip_lines(blocks: Iterable[bytes], count: int) -> Iterator[bytes]:
-    skipper = LineSkipper(count)
-    return (block[skipper.skip(block) :] for block in blocks)
+def _with_last_line_ended(text: Iterable[bytes], rest: Callable[[], bytes]) -> Iterator[bytes]:
+    """Give the last line its LF if it has none, after the `rest` of it that has since arrived."""
+    ending = b"\n"
+    for block in text:
+        ending = (ending + block[-4:])[-4:]
+        yield block
+    # A byte-order mark alone is no line: it is all that an editor saves for an empty file.
+    if not ending.removesuffix(codecs.BOM_UTF8).endswith(b"\n"):
+        yield rest() + b"\n"
+
+
+def _rest_of_last_line(source: Source) -> bytes:
+    rest = source.rest_of_last_line()
+    if rest and isinstance(source, File) and not can_be_cut(source):
+        raise InputError(UNFINISHED, source.name)  # These bytes cannot be decoded by themselves.
+    return rest

@@ -1,88 +1,91 @@
-"""Python's file objects, `sys.stdin` among them, which hold bytes that they have read ahead."""
+"""An open file that a Python program hands to us, text or binary."""
 
 import errno
 import io
 import os
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO, Any
 
-from tetrisbatch._input.sources import PAUSE, STREAM_BLOCK, LocalFile, Source, is_ready
+from tetrisbatch import _system
+from tetrisbatch._input.local_file import Version
+from tetrisbatch._input.sources import STREAM_BLOCK, Source
 
 
 class FileObject(Source):
-    """A binary or text file, read through its own methods, and left open."""
+    """It is read through its own methods, since it may have read ahead, and is left open."""
 
-    def __init__(self, file: IO[Any]) -> None:
+    def __init__(self, file: IO[Any], name: str | None = None) -> None:
         self._file = file
-        name = getattr(file, "name", None)
-        self.name = name if name and isinstance(name, str) else "<file>"
+        own_name = getattr(file, "name", None)
+        self.name = name or (own_name if own_name and isinstance(own_name, str) else "<file>")
+        self._version: Version | None = None  # A regular file is watched for changes.
+        self._is_live = False  # A pipe or a terminal is answered promptly.
+        with suppress(AttributeError, OSError):  # `read` is all that a file must have.
+            mode = os.fstat(file.fileno()).st_mode
+            if stat.S_ISREG(mode):
+                file.flush()  # Its owner's last writes are no change.
+                self._version = Version.of(file.fileno())
+            elif not file.seekable():
+                self._is_live = stat.S_ISFIFO(mode) or file.isatty()
 
     def blocks(self) -> Iterator[bytes]:
-        stored, is_live = None, False
-        with suppress(AttributeError, OSError):  # `read` is all that a file must have
-            status = os.fstat(descriptor := self._file.fileno())
-            if stat.S_ISREG(status.st_mode):
-                self._file.flush()  # the owner's last writes are no change
-                status = os.fstat(descriptor)
-                stored = LocalFile(descriptor, self.name, status.st_size, status)
-            elif not self._file.seekable():
-                is_live = stat.S_ISFIFO(status.st_mode) or os.isatty(descriptor)
-        return self._prompt_blocks(descriptor) if is_live else self._whole_blocks(stored)
+        return self._prompt_blocks() if self._is_live else self._full_blocks()
 
-    def _whole_blocks(self, stored: LocalFile | None) -> Iterator[bytes]:
-        while (block := self._file.read(STREAM_BLOCK)) is not None:
-            if stored:
-                stored.check_unchanged()
+    def has_data_waiting(self) -> bool:
+        return not self._is_live or _system.is_readable(self._file.fileno(), 0)
+
+    def _full_blocks(self) -> Iterator[bytes]:
+        while True:
+            block = self._file.read(STREAM_BLOCK)
+            if block is None:
+                raise OSError(errno.EAGAIN, "this file must be set to blocking", self.name)
+            if self._version:
+                self._version.check(self._file.fileno(), self.name)
             if not block:
                 return
             yield _encoded(block)
-        raise OSError(errno.EAGAIN, "this file must be set to blocking", self.name)
 
-    def _prompt_blocks(self, descriptor: int) -> Iterator[bytes]:
-        file = self._file
-        read = getattr(file, "read1", file.read)
-        if isinstance(file, io.TextIOBase):
-            read = file.readline
+    def _prompt_blocks(self) -> Iterator[bytes]:
         gathered = bytearray()
         while True:
-            may_wait = not is_ready(descriptor, 0)
-            if may_wait or len(gathered) >= STREAM_BLOCK:
+            more = self._read_some()
+            gathered += more
+            if not more or len(gathered) >= STREAM_BLOCK or not self.has_data_waiting():
                 yield bytes(gathered)
                 gathered.clear()
-            if may_wait:
-                yield PAUSE
-            if part := read(STREAM_BLOCK):
-                gathered += _encoded(part)
-            elif may_wait and not os.get_blocking(descriptor):  # "not yet" looks like the end
-                is_ready(descriptor, None)
-            else:
-                break
-        yield bytes(gathered)
+            if not more:
+                return
+
+    def _read_some(self) -> bytes:
+        """Wait only until there is something to read, and return nothing at the end."""
+        file = self._file
+        is_text = isinstance(file, io.TextIOBase)
+        read = file.readline if is_text else getattr(file, "read1", file.read)
+        some = read(STREAM_BLOCK)
+        if not some and not os.get_blocking(file.fileno()):  # "Not yet" looks like the end.
+            _system.is_readable(file.fileno(), None)
+            some = read(STREAM_BLOCK)
+        return _encoded(some or b"")
 
 
-def take_read_ahead(file: io.TextIOWrapper) -> bytes:
-    """Empty the file's buffers, so that the rest can be read from its descriptor.
-
-    Python cannot say how much they hold, so they are read to the end with /dev/null beneath them.
-    """
-    descriptor = file.fileno()
-    is_inherited = os.get_inheritable(descriptor)
-    with open(os.devnull, "rb") as nothing, open(os.dup(descriptor), "rb") as real:
-        text, cut_character = "", b""
-        try:
-            os.dup2(nothing.fileno(), descriptor, is_inherited)
-            undecoded = file.buffer.read()
-            while character := file.read(1):
-                text += character
-        except UnicodeDecodeError as error:
-            cut_character = error.object
-        finally:
-            os.dup2(real.fileno(), descriptor, is_inherited)
-    decoded = text.encode(file.encoding, file.errors or "strict") if text else b""
-    return decoded + cut_character + undecoded
+def standard_input_of_program() -> FileObject:
+    """Return `sys.stdin` from where it stands, as bytes unless the program has read it as text."""
+    file: Any = sys.stdin
+    if file is None:
+        raise OSError(errno.EBADF, "standard input is closed", "<stdin>")
+    with suppress(AttributeError, io.UnsupportedOperation):
+        file.reconfigure(errors=file.errors)  # Python refuses this once some text has been read.
+        file = file.buffer
+    return FileObject(file, "<stdin>")
 
 
 def _encoded(block: bytes | str) -> bytes:
-    return block.encode("utf-8", "surrogateescape") if isinstance(block, str) else block
+    if not isinstance(block, str):
+        return block
+    try:
+        return block.encode("utf-8", "surrogateescape")
+    except UnicodeEncodeError:  # A lone surrogate is then refused with its place, as any bad word.
+        return block.encode("utf-8", "surrogatepass")

@@ -1,98 +1,181 @@
-"""Finds and counts line ends, in bytes or in a mapped file.
+# cython: boundscheck=False, wraparound=False
+"""Finds line ends, and turns them all into LF. No later stage knows a carriage return.
 
-Touching a mapped page of a truncated file raises SIGBUS, which Python cannot catch. This is the
-only code that touches such pages, and it turns the signal into an exception.
+A line ends in LF, in CR, or in CRLF. A file that was converted to CRLF more than once has several
+CRs before each LF, and they too are one line end.
 """
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 
 import cython
 from cython.cimports.cpython.buffer import PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 from cython.cimports.libc.setjmp import sigjmp_buf, siglongjmp, sigsetjmp
 from cython.cimports.libc.signal import SIGBUS
-from cython.cimports.libc.string import memchr, memset
+from cython.cimports.libc.stdint import uint64_t
+from cython.cimports.libc.string import memchr, memcpy, memset
 from cython.cimports.posix.signal import sigaction, sigaction_t
+from cython.cimports.tetrisbatch._input.line_ends import (
+    CR,
+    LF,
+    MOST_RETURNS,
+    STRIDE,
+    lowest_bit,
+    returns_in_stride,
+)
 
-_before_search = cython.declare(sigjmp_buf)  # one is enough, as a search holds the GIL
+LONGEST_LINE_END = MOST_RETURNS + 1
+_before_search = cython.declare(sigjmp_buf)  # One is enough, as a search holds the GIL.
 
 
-def line_start(text: object) -> int:
-    """The offset after the first line end, or 0. Raises EOFError if the pages have gone.
+def with_line_feeds(blocks: Iterable[bytes], is_live: bool = False) -> Iterator[bytes]:
+    """Yield each block with LF for every line end, as soon as that end begins.
 
-    A final CR does not count, as it may be half of a CRLF.
+    CRs at the end of a block may be one line end or several, so all but the first must wait for
+    the next block. They do not, if a live input is seen to end its lines in a bare CR: its writer
+    may be waiting for the answer to a blank line.
     """
-    view = cython.declare(Py_buffer)  # type: ignore[name-defined]  # noqa: F821  # built into Cython
+    returns = b""  # These ended the last block, and one LF has been given for them.
+    uses_bare_returns = False
+    for block in blocks:
+        if not returns and b"\r" not in block:
+            yield block
+            continue
+        text = returns + block
+        body = text.rstrip(b"\r")
+        if is_live and body:
+            uses_bare_returns = b"\r" in body and b"\n" not in body
+        kept = min(len(text) - len(body), 1 if uses_bare_returns else MOST_RETURNS)
+        converted = _converted(text[: len(text) - kept])
+        if kept:
+            converted += b"\n"
+        yield converted[1:] if returns else converted
+        returns = text[len(text) - kept :]
+    if len(returns) > 1:
+        yield b"\n" * (len(returns) - 1)
+
+
+def count_lines(blocks: Iterable[object]) -> int:
+    """Count the LFs, several times as fast as `bytes.count` does."""
+    count: cython.Py_ssize_t = 0
+    start: cython.Py_ssize_t
+    at: cython.Py_ssize_t
+    view = cython.declare(cython.Py_buffer)
+    for block in blocks:
+        PyObject_GetBuffer(block, cython.address(view), PyBUF_SIMPLE)
+        text = cython.cast(cython.p_const_uchar, view.buf)
+        for start in range(0, view.len, 128):
+            some: cython.uchar = 0  # A sum that fits in a byte is added up in vectors.
+            for at in range(start, min(start + 128, view.len)):
+                some += text[at] == LF
+            count += some
+        PyBuffer_Release(cython.address(view))
+    return count
+
+
+def end_of_nth_line(text: bytes, number: int) -> int:
+    """Return the offset after a line end, counted from 1. The text must have so many."""
+    line_ends = re.finditer(rb"\r{0,%d}\n|\r" % MOST_RETURNS, text)
+    return next(found.end() for count, found in enumerate(line_ends, 1) if count == number)
+
+
+def find_line_end(text: object, limit: cython.Py_ssize_t, last: bool = False) -> range | None:
+    """Return the place of the first line end that starts before `limit`, or of the last.
+
+    The text should go on for LONGEST_LINE_END bytes after `limit`, so that all of the line end
+    is seen. It may be a mapped file. Touching such pages after the file was truncated raises
+    SIGBUS, so this is the only code that does, and it turns the signal into an EOFError.
+    """
+    view = cython.declare(cython.Py_buffer)
     PyObject_GetBuffer(text, cython.address(view), PyBUF_SIMPLE)
+    start = cython.cast(cython.p_const_uchar, view.buf)
     guard = cython.declare(sigaction_t)
     usual = cython.declare(sigaction_t)
     memset(cython.address(guard), 0, cython.sizeof(sigaction_t))
-    guard.sa_handler = _give_up
+    guard.sa_handler = _abandon_search
     sigaction(SIGBUS, cython.address(guard), cython.address(usual))
     try:
         if sigsetjmp(_before_search, 1):
             raise EOFError
-        return _search(cython.cast(cython.p_uchar, view.buf), view.len)
+        at: cython.Py_ssize_t = _find_last(start, limit) if last else _find_first(start, limit)
+        if at < 0:
+            return None
+        return range(at, at + _line_end_length(start + at, view.len - at))
     finally:
         sigaction(SIGBUS, cython.address(usual), cython.NULL)
         PyBuffer_Release(cython.address(view))
 
 
-def last_line_start(text: bytes) -> int:
-    """The offset after the last line end, or 0. Here a final CR counts."""
-    after_feed = text.rfind(b"\n") + 1
-    return text.rfind(b"\r", after_feed) + 1 or after_feed
-
-
-def count_line_ends(blocks: Iterable[object]) -> int:
-    count: cython.Py_ssize_t = 0
-    last: cython.uchar = 0
-    at: cython.Py_ssize_t
-    for block in blocks:
-        copy: bytes = bytes(block)  # type: ignore[call-overload]
-        text: cython.p_const_uchar = copy
-        size: cython.Py_ssize_t = len(copy)
-        if size:
-            count += _ends_line(last, text[0])
-            last = text[size - 1]
-        start: cython.Py_ssize_t
-        for start in range(1, size, 128):  # a sum that fits a byte is added up in vectors
-            some: cython.uchar = 0
-            for at in range(start, min(start + 128, size)):
-                some += _ends_line(text[at - 1], text[at])
-            count += some
-    return count
+@cython.cfunc
+def _converted(block: bytes) -> bytes:
+    """Copy the block a stride at a time, and close up the copy wherever a CR is dropped."""
+    size: cython.Py_ssize_t = len(block)
+    padded: bytes = block + bytes(2 * STRIDE)
+    text: cython.p_const_uchar = padded
+    made = bytearray(len(padded))
+    first: cython.p_char = made
+    copy: cython.p_char = first  # `copy[at]` is where `text[at]` goes.
+    start: cython.Py_ssize_t
+    for start in range(0, size, STRIDE):
+        memcpy(copy + start, text + start, STRIDE)
+        returns: uint64_t = returns_in_stride(text + start)
+        while returns:
+            at: cython.Py_ssize_t = start + lowest_bit(returns)
+            returns &= returns - 1
+            if text[at + 1] == LF or _line_end_length(text + at, STRIDE) > 1:
+                memcpy(copy + at, text + at + 1, STRIDE)
+                copy -= 1
+            else:
+                copy[at] = LF
+    return first[: copy + size - first]
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _ends_line(before: cython.uchar, byte: cython.uchar) -> cython.uchar:
-    return (byte == ord("\r")) | ((byte == ord("\n")) & (before != ord("\r")))
-
-
-def before_line_end(text: bytes) -> bytes:
-    return text.partition(b"\n")[0].partition(b"\r")[0]
+def _line_end_length(text: cython.p_const_uchar, size: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    """Measure the line end that starts here."""
+    returns: cython.Py_ssize_t = 0
+    while returns < min(size, MOST_RETURNS) and text[returns] == CR:
+        returns += 1
+    return returns + 1 if returns < size and text[returns] == LF else 1
 
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def _search(text: cython.p_const_uchar, size: cython.Py_ssize_t) -> cython.Py_ssize_t:
+def _find_first(text: cython.p_const_uchar, size: cython.Py_ssize_t) -> cython.Py_ssize_t:
     start: cython.Py_ssize_t
-    for start in range(0, size, 16384):  # so that the second search finds its bytes in the cache
-        length: cython.Py_ssize_t = min(16384, size - start)
-        feed = cython.cast(cython.p_uchar, memchr(text + start, ord("\n"), length))
-        before: cython.Py_ssize_t = feed - text - start if feed else length
-        end = cython.cast(cython.p_uchar, memchr(text + start, ord("\r"), before))
-        if end:
-            after: cython.Py_ssize_t = end - text + 1
-            return after + (text[after] == ord("\n")) if after < size else 0
-        if feed:
-            return feed - text + 1
-    return 0
+    at: cython.Py_ssize_t
+    for start in range(0, size, 4096):
+        if _has_line_end(text + start, min(4096, size - start)):
+            for at in range(start, size):
+                if text[at] == LF or text[at] == CR:
+                    return at
+    return -1
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _find_last(text: cython.p_const_uchar, size: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    end: cython.Py_ssize_t
+    at: cython.Py_ssize_t
+    for end in range(size, 0, -4096):
+        if _has_line_end(text + max(0, end - 4096), min(4096, end)):
+            for at in range(end - 1, -1, -1):
+                if text[at] == LF or text[at] == CR:
+                    return at
+    return -1
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _has_line_end(text: cython.p_const_uchar, size: cython.Py_ssize_t) -> cython.bint:
+    return memchr(text, LF, size) != cython.NULL or memchr(text, CR, size) != cython.NULL
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _give_up(_signal: cython.int) -> cython.void:
+def _abandon_search(_signal: cython.int) -> cython.void:
     siglongjmp(_before_search, 1)

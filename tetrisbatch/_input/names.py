@@ -2,7 +2,7 @@
 """Takes the name off the front of each line, for `--id`, and leaves the moves.
 
 A name ends at the first tab, comma or semicolon, or is quoted as in CSV. A *raw* name is as it
-was written, quotes and all. A bad one leaves a bad word in its line, for the engine to report.
+was written, quotes and all.
 """
 
 import re
@@ -11,117 +11,161 @@ from itertools import chain
 
 import cython
 from cython.cimports.libc.string import memchr, memcmp, memcpy
+from cython.cimports.tetrisbatch._input.quotes import QuoteCheck
 
-from tetrisbatch._errors import InputError
+from tetrisbatch._errors import InputError, Mistake
+from tetrisbatch._input.lines import Lines
+from tetrisbatch._input.sources import Block
 
 LONGEST_NAME = 4096  # bytes
-_QUOTED = re.compile(b'"((?:[^"]|"")*)"')
-
-# Where in its line a byte stands.
-_BARE = cython.declare(cython.int, 0)
-_IN_QUOTES = cython.declare(cython.int, 1)
-_AFTER_QUOTE = cython.declare(cython.int, 2)
-_MOVES = cython.declare(cython.int, 3)
+_LONGEST_NAME = cython.declare(cython.Py_ssize_t, LONGEST_NAME)
+_QUOTED = b'"((?:[^"]|"")*)"'
+_NOT_FOUND = cython.declare(cython.Py_ssize_t, -1)
 
 
 def name_text(raw: bytes) -> str:
-    if quoted := _QUOTED.fullmatch(raw):
-        raw = quoted[1].replace(b'""', b'"')
-    try:
-        return raw.decode()
-    except UnicodeDecodeError:  # the other encoding that an input may have
-        return raw.decode("cp1252", "replace")
+    """Return a name without its quotes. Bytes that are not UTF-8 stay as escapes."""
+    if raw.startswith(b'"'):
+        quoted = re.fullmatch(_QUOTED, raw)
+        raw = quoted[1].replace(b'""', b'"') if quoted else raw
+    return raw.decode("utf-8", "surrogateescape")
 
 
-def name_fault(raw: bytes) -> str:
-    """Why a name is bad, or "" if it is not."""
-    if len(raw) > LONGEST_NAME:
-        return f"this name is too long: the limit is {LONGEST_NAME:,} bytes"
-    if raw.startswith(b'"') and not _QUOTED.fullmatch(raw):
-        return 'a quoted name needs a closing " and then a comma: write "" for a quote inside it'
-    return ""
+def is_nameless(raw: bytes) -> bool:
+    """Say whether a name is empty, or is the `sep=;` with which a spreadsheet's file may start."""
+    return re.fullmatch(rb' *"?(sep=.?)?"? *', raw) is not None and raw.count(b'"') != 1
 
 
 def name_width(raw: bytes) -> int:
-    """The characters that a name and its delimiter take."""
+    """Count the characters that a name and its delimiter take."""
     return len(raw.decode("utf-8", "surrogateescape")) + 1
 
 
 def without_name(line: Iterable[bytes]) -> Iterator[bytes]:
-    """One line, with spaces for its name. Raises InputError for a bad name."""
-    splitter, name = NameSplitter(), None
+    """Yield one line, with spaces in place of its name. Raise InputError if it is a bad one."""
+    splitter = NameSplitter()
+    is_past_name = False
     for block in chain(line, [b"\n"]):
-        moves, ended = splitter.split(block)
-        if moves and name is None:
-            if cause := name_fault(name := ended.removesuffix(b"\n") or splitter.name):
-                raise InputError(cause, column=1)
-            yield b" " * name_width(name)
-        yield bytes(moves).removesuffix(b"\n")
+        lines = splitter.split(block)
+        moves = bytes(lines.moves).removesuffix(b"\n")
+        if moves and not is_past_name:
+            is_past_name = True
+            yield b" " * name_width(lines.names.partition(b"\n")[0])
+        yield moves
+        if lines.errors:
+            raise lines.errors[0]
 
 
 @cython.final
 @cython.cclass
 class NameSplitter:
-    """For blocks that may break off at any byte. `name` is that of the unfinished line."""
+    """Call `split` with each block of plain text in turn."""
 
-    name = cython.declare(bytes, visibility="readonly")
-    state: cython.int
-    after_return: cython.bint
+    unread: bytes  # A line that broke off within its name waits here.
+    name: bytes  # This is the unfinished line's, once it has been read.
+    is_past_name: cython.bint
+    is_bad: cython.bint  # The unfinished line has a bad name, so its moves are dropped.
+    quotes: QuoteCheck
 
     def __init__(self) -> None:
-        self.name = b""
+        self.unread = self.name = b""
+        self.quotes = QuoteCheck()
 
-    def is_in_line(self) -> bool:
-        return bool(self.name) or self.state != _BARE
-
-    def split(self, block: bytes) -> tuple[bytearray, bytes]:
-        """The moves, and the raw names of the lines that ended. Every line and name ends in LF."""
-        text: cython.p_const_uchar = block
-        size: cython.Py_ssize_t = len(block)
-        moves_made, names_made = bytearray(size + 2), bytearray(len(self.name) + size + 1)
-        moves: cython.p_char = moves_made
-        name: cython.p_char = names_made
-        length: cython.Py_ssize_t = len(self.name)
-        memcpy(name, cython.cast(cython.p_const_uchar, self.name), length)
-        longest: cython.Py_ssize_t = LONGEST_NAME
-        state: cython.int = self.state
-        at: cython.Py_ssize_t = self.after_return and block.startswith(b"\n")
-        next_feed: cython.Py_ssize_t = -1
-        next_return: cython.Py_ssize_t = -1
+    def split(self, block: Block) -> Lines:
+        joined: bytes = self.unread + bytes(block)
+        self.unread = b""
+        text: cython.p_const_uchar = joined
+        size: cython.Py_ssize_t = len(joined)
+        all_moves, all_names = bytearray(size), bytearray(self.name) + bytes(size)
+        first_move: cython.p_char = all_moves
+        first_name: cython.p_char = all_names
+        moves: cython.p_char = first_move
+        names: cython.p_char = first_name + len(self.name)
+        name: cython.p_char = first_name  # The current line's name starts here.
+        errors = {}
+        row: cython.Py_ssize_t = 0
+        at: cython.Py_ssize_t = 0
+        next_quote: cython.Py_ssize_t = _NOT_FOUND  # Most logs have none, so it is rarely sought.
         while at < size:
-            next_feed = next_feed if next_feed >= at else _find(text, at, size, ord("\n"))
-            next_return = next_return if next_return >= at else _find(text, at, size, ord("\r"))
-            end: cython.Py_ssize_t = min(next_feed, next_return)
-            while state != _MOVES and at < end:
-                byte: cython.uchar = text[at]
-                at += 1
-                if state != _IN_QUOTES and (byte in b",;\t" or (state and byte == ord(" "))):
-                    state = _MOVES
-                    break
-                name[length] = byte
-                length += 1
-                if length > longest or (state == _AFTER_QUOTE and byte != ord('"')):
-                    state, moves[0] = _MOVES, ord("?")
-                    moves += 1
-                elif byte == ord('"') and (state or length == 1):
-                    state = _AFTER_QUOTE if state == _IN_QUOTES else _IN_QUOTES
-                elif byte == 0xBF and length == 3 and not memcmp(name, b"\xef\xbb\xbf", 3):
-                    length = 0  # a byte-order mark
-            memcpy(moves, text + at, end - at)
-            moves += end - at
-            at = end + 1 + (end == next_return and end + 1 == next_feed)
+            end: cython.Py_ssize_t = _find(text, at, size, ord("\n"))
+            if not self.is_past_name:
+                if end - at >= 3 and memcmp(text + at, b"\xef\xbb\xbf", 3) == 0:
+                    at += 3  # A byte-order mark is no part of a name.
+                length: cython.Py_ssize_t = _name_length(text + at, end - at)
+                if length == _NOT_FOUND:
+                    if end == size and end - at <= _LONGEST_NAME:
+                        self.unread = joined[at:]
+                        break
+                    length = min(end - at, _LONGEST_NAME + 1)
+                    error = _name_error(joined[at : at + length])
+                    if error:
+                        errors[row] = error
+                        self.is_bad = True
+                memcpy(names, text + at, length)
+                names += length
+                at = min(at + length + 1, end)
+                self.is_past_name = True
+            if not self.is_bad:
+                if next_quote < at:
+                    next_quote = _find(text, at, size, ord('"'))
+                if next_quote < end or end == size or row == 0:  # or a line that spans blocks
+                    self.quotes.read(text + at, end - at)
+                memcpy(moves, text + at, end - at)
+                moves += end - at
             if end < size:
-                moves[0] = ord("?")
-                moves += state == _IN_QUOTES
-                moves[0] = name[length] = ord("\n")
+                if self.quotes.has_read:
+                    error = self.quotes.end_line()
+                    if error:
+                        errors[row] = error
+                moves[0] = names[0] = ord("\n")
                 moves += 1
-                name += length + 1
-                state, length = _BARE, 0
-        self.state, self.name = state, name[:length]
-        self.after_return = text[size - 1] == ord("\r") if size else self.after_return
-        del moves_made[moves - cython.cast(cython.p_char, moves_made) :]
-        start: cython.p_char = names_made
-        return moves_made, start[: name - start]
+                names += 1
+                name = names
+                row += 1
+                self.is_past_name = self.is_bad = False
+            at = end + 1
+        self.name = name[: names - name]
+        del all_moves[moves - first_move :]
+        return Lines(all_moves, first_name[: names - first_name], errors)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _name_length(line: cython.p_const_uchar, size: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    """Measure a good name, which a delimiter follows. Anything else is _NOT_FOUND."""
+    is_quoted: cython.bint = size > 0 and line[0] == ord('"')
+    is_in_quotes: cython.bint = False
+    at: cython.Py_ssize_t
+    for at in range(min(size, _LONGEST_NAME + 1)):
+        byte: cython.uchar = line[at]
+        if byte == 0:
+            break
+        if is_quoted and byte == ord('"'):
+            is_in_quotes = not is_in_quotes  # A doubled quote closes and opens again.
+        elif not is_in_quotes:
+            if byte in b",;\t" or (is_quoted and byte == ord(" ")):
+                return at
+            if is_quoted:
+                break
+    return _NOT_FOUND
+
+
+def _name_error(start: bytes) -> InputError | None:
+    """Say why the start of a line is not a name and a delimiter. A blank line has no error."""
+    if is_nameless(start) and len(start) <= LONGEST_NAME:
+        return None
+    if b"\0" in start:
+        cause = "this name has NUL bytes, as a rotated log may: remove them with `tr -d '\\0'`"
+    elif start.startswith(b'"') and not re.match(_QUOTED + b"\\Z", start):
+        cause = 'a quoted name needs a closing " and then a comma: write "" for a quote inside it'
+        if len(start) > LONGEST_NAME and b'"' not in start[1:]:
+            cause = f"this name is too long: the limit is {LONGEST_NAME:,} bytes"
+    elif len(start) > LONGEST_NAME:
+        cause = f"this name is too long: the limit is {LONGEST_NAME:,} bytes"
+    else:
+        cause = "this line is not a name and moves, as it has no tab, comma or semicolon"
+    return InputError(cause, column=1, mistake=Mistake.BAD_NAME)
 
 
 @cython.cfunc
@@ -130,7 +174,6 @@ class NameSplitter:
 def _find(
     text: cython.p_const_uchar, at: cython.Py_ssize_t, size: cython.Py_ssize_t, byte: cython.int
 ) -> cython.Py_ssize_t:
-    found: cython.p_const_uchar = cython.cast(
-        cython.p_const_uchar, memchr(text + at, byte, size - at)
-    )
+    """Return the offset of the next such byte, or `size` if there is none."""
+    found = cython.cast(cython.p_const_uchar, memchr(text + at, byte, size - at))
     return found - text if found else size

@@ -1,39 +1,33 @@
-"""The one way in for a reader that takes its input from front to back.
+"""Reads an input from front to back, for the commands that need no splitter.
 
 Nothing is read before it is asked for, so a reader with a limit just stops. With `is_path`, "-"
 and URLs are names like any other.
 """
 
 import codecs
-import io
+import os
 from collections.abc import Generator, Iterable
-from contextlib import closing
+from itertools import chain
 
 from tetrisbatch._errors import InputError
-from tetrisbatch._input.decoding import decode, skip_lines
-from tetrisbatch._input.line_ends import before_line_end
+from tetrisbatch._input.decoding import decode, plain_text, without_first_lines
+from tetrisbatch._input.line_ends import with_line_feeds
 from tetrisbatch._input.locations import open_location
+from tetrisbatch._input.sources import STANDARD_INPUT
+from tetrisbatch._input.top import Top
 
 
 def read_stored(location: str, *, is_path: bool = False) -> Generator[bytes, None, None]:
-    """The input's bytes as they are."""
+    """Yield the input's bytes as they are."""
     with open_location(location, is_path=is_path) as source:
         yield from filter(None, source.blocks())
 
 
-def read_blocks(location: str, *, is_path: bool = False) -> Generator[bytes, None, None]:
-    """Decompressed, with UTF-16 and UTF-32 turned into UTF-8, and without a final Ctrl-Z."""
-    with open_location(location, is_path=is_path) as source:
-        yield from filter(None, decode(source.blocks(), source.name))
-
-
 def read_text(location: str, *, is_path: bool = False) -> Generator[str, None, None]:
-    """Blocks of text with plain newlines. Bytes that are not UTF-8 stay, for a parser to place."""
-    codec = codecs.getincrementaldecoder("utf-8-sig")("surrogateescape")
-    decoder = io.IncrementalNewlineDecoder(codec, translate=True)
-    with closing(read_blocks(location, is_path=is_path)) as blocks:
-        yield from map(decoder.decode, blocks)
-    yield decoder.decode(b"", final=True)
+    """Yield decoded text with LF for every line end. Bytes that are not UTF-8 stay as escapes."""
+    with open_location(location, is_path=is_path) as source:
+        blocks = with_line_feeds(decode(source.blocks(), source.name))
+        yield from codecs.iterdecode(blocks, "utf-8-sig", "surrogateescape")
 
 
 def join_up_to(blocks: Iterable[str], longest: int) -> str:
@@ -46,14 +40,20 @@ def join_up_to(blocks: Iterable[str], longest: int) -> str:
     return text[: longest + 1]
 
 
-def read_line(location: str, number: int) -> Generator[bytes, None, None]:
-    """One line in blocks, without its end. Raises InputError if there is no such line."""
-    exists = False
+def read_line(location: str, number: int | None, top: Top) -> Generator[bytes, None, None]:
+    """Yield one line in blocks, without its LF. With no `number`, it must be the input's only one.
+
+    Raise InputError if there is no such line.
+    """
     with open_location(location) as source:
-        for block in filter(None, skip_lines(decode(source.blocks(), source.name), number - 1)):
-            exists = True
-            yield (text := before_line_end(block))
-            if len(text) < len(block):
-                return
-    if not exists:
-        raise InputError("the input ends before this line", source.name, number)
+        text = without_first_lines(top.read(plain_text(source), source), (number or 1) - 1)
+        for block in filter(None, text):
+            line, line_end, rest = block.partition(b"\n")
+            yield line
+            if line_end:
+                break
+        else:
+            raise InputError("the input ends before this line", source.name, number or 1)
+        is_typed = location == STANDARD_INPUT and os.isatty(0)
+        if number is None and not is_typed and any(map(bytes.strip, chain([rest], text))):
+            raise InputError("this has several lines: choose one with --line N", source.name)

@@ -1,33 +1,34 @@
-"""The sink for Python callers: columns of 64-bit integers."""
+"""The format for Python callers: some of a record's columns, as 64-bit integers."""
 
 from array import array
+from collections.abc import Sequence
 from functools import partial
 from itertools import compress
 
-from tetrisbatch._output.sink import Lines, Sink
-
-COLUMNS = ("height", "cleared", "moves")
+from tetrisbatch._output.format import Format, PlayedLines
 
 
-def arrays(count: int, skip_blank: bool) -> Sink:
-    """Gives a list of buffers, for the first `count` of COLUMNS."""
-    return Sink(partial(_Arrays, count, skip_blank), density=count / 2)
+def arrays_format(columns: Sequence[str]) -> Format:
+    """Its output is a list with a buffer for each of the columns."""
+    return Format(partial(_ArraysSink, tuple(columns)), output_ratio=len(columns) / 2)
 
 
-class _Arrays:
-    def __init__(self, count: int, skip_blank: bool) -> None:
-        self._columns = [bytearray() for _ in range(count)]
-        self._skip_blank = skip_blank
+class _ArraysSink:
+    def __init__(self, columns: tuple[str, ...]) -> None:
+        self._buffers = {name: bytearray() for name in columns}
 
     @property
     def size(self) -> int:
-        return sum(map(len, self._columns))
+        return sum(map(len, self._buffers.values()))
 
-    def add(self, lines: Lines) -> None:
-        found = [array("q", lines.records.column(name)) for name in COLUMNS]
-        for kept, column in zip(self._columns, found, strict=False):
-            kept += array("q", compress(column, found[-1])) if self._skip_blank else column
+    def add(self, lines: PlayedLines) -> None:
+        for name, buffer in self._buffers.items():
+            numbers = array("q", lines.records.column(name))
+            if 1 in lines.is_left_out:
+                numbers = array("q", compress(numbers, (not out for out in lines.is_left_out)))
+            buffer += numbers
 
-    def take(self) -> list[bytearray]:
-        taken, self._columns = self._columns, [bytearray() for _ in self._columns]
+    def take(self) -> list[memoryview]:
+        taken = [memoryview(buffer) for buffer in self._buffers.values()]
+        self._buffers = {name: bytearray() for name in self._buffers}
         return taken

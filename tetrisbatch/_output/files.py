@@ -1,42 +1,54 @@
-"""Where results go: standard output, or a file that appears whole or not at all."""
+"""Where output goes: standard output, or a file that appears whole or not at all."""
 
 import errno
 import os
-import select
 import stat
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import Self
 
+from tetrisbatch import _system
 from tetrisbatch._errors import InputError, named, without_secrets
-from tetrisbatch._input.compression import compressor_for
+from tetrisbatch._input.compression import compression_named_by
 from tetrisbatch._input.locations import local_status
+from tetrisbatch._input.sources import Block
 
 STANDARD_OUTPUT = "-"
-_OPEN_FILES = ("/dev/fd/", "/dev/stderr", "/proc/")  # names for what someone already has open
+_ALREADY_OPEN = ("/dev/fd/", "/dev/stderr", "/proc/")  # Such a path names what someone has open.
 
 
-def refuse_overwriting(output: str, inputs: list[str]) -> None:
-    """Raises InputError if the output is one of the inputs, under any name."""
-    target = None if output == STANDARD_OUTPUT else local_status(output)
-    if target and stat.S_ISREG(target.st_mode):
-        for status in filter(None, map(local_status, inputs)):
-            if os.path.samestat(status, target):
-                raise InputError("the output would replace an input", output)
+def refuse_overwriting(output: str, inputs: Iterable[str]) -> None:
+    """Raise InputError if the output is one of the inputs, under any name or by redirection."""
+    target = None
+    with suppress(OSError):
+        target = os.fstat(1) if output == STANDARD_OUTPUT else local_status(output)
+    if target is None or not stat.S_ISREG(target.st_mode):
+        return
+    for input in inputs:
+        status = local_status(input)
+        if status and os.path.samestat(status, target):
+            if output == STANDARD_OUTPUT:
+                name = "<stdin>" if input == "-" else input
+                raise InputError("this input is also where the output is redirected to", name)
+            raise InputError("the output would replace an input", output)
 
 
-class Output:
-    """A context manager. A file takes its name only when the block ends without an exception."""
+class OutputFile:
+    """A context manager. A file is a draft at first, and takes its name only if all goes well."""
 
     def __init__(self, path: str = STANDARD_OUTPUT) -> None:
         self._name = "<stdout>" if path == STANDARD_OUTPUT else without_secrets(path)
-        self._compressor = compressor_for(path)
-        self._target: str | None = None  # the name that a finished draft takes
-        self._draft: str | None = None  # the draft's own name, while it has one
+        compression = compression_named_by(path)
+        self._compressor = compression.compressor() if compression else None
+        self._target: str | None = None  # The finished draft takes this name.
+        self._draft: str | None = None  # This is the draft's own name, while it has one.
+        self._is_closed = False
         try:
             self.descriptor = self._open(path)
         except OSError as error:
             raise named(error, self._name) from None
 
-    def write(self, text: bytes) -> None:
+    def write(self, text: Block) -> None:
         self._write(self._compressor.compress(text) if self._compressor else text)
 
     def __enter__(self) -> Self:
@@ -49,7 +61,8 @@ class Output:
         except OSError as error:
             raise named(error, self._name) from None
         finally:
-            os.close(self.descriptor)
+            with suppress(OSError):
+                self._close()
             if self._draft and os.path.lexists(self._draft):
                 os.unlink(self._draft)
 
@@ -62,42 +75,59 @@ class Output:
             if not os.path.basename(path):
                 raise
             earlier = None
-        if earlier and (not stat.S_ISREG(earlier.st_mode) or path.startswith(_OPEN_FILES)):
-            return os.open(path, os.O_WRONLY | os.O_APPEND)  # a device or a pipe is not replaced
+        if earlier and (not stat.S_ISREG(earlier.st_mode) or path.startswith(_ALREADY_OPEN)):
+            return os.open(path, os.O_WRONLY | os.O_APPEND)  # A device or a pipe is not replaced.
         if earlier and not os.access(path, os.W_OK):
             raise OSError(errno.EACCES, os.strerror(errno.EACCES))
-        self._target = os.path.realpath(path)  # write through a link, and keep it
-        try:  # a file with no name leaves nothing behind, even if we are killed
-            os.stat("/proc/self/fd")  # through which it will be named
-            descriptor = os.open(os.path.dirname(self._target), os.O_TMPFILE | os.O_WRONLY, 0o666)
-        except (AttributeError, OSError):
+        self._target = os.path.realpath(path)  # A link is written through, and kept.
+        # A draft without a name leaves nothing behind, even if we are killed.
+        descriptor = _system.create_nameless_file(os.path.dirname(self._target))
+        if descriptor is None:
             self._draft = _hidden_name(self._target)
             descriptor = os.open(self._draft, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o666)
         if earlier:
-            try:
-                os.fchmod(descriptor, stat.S_IMODE(earlier.st_mode))
-                os.fchown(descriptor, earlier.st_uid, earlier.st_gid)
-            except OSError:  # only root may give a file away, and some disks have no owners
-                pass
+            _system.copy_permissions(earlier, descriptor)
         return descriptor
 
     def _finish(self) -> None:
         if self._compressor:
             self._write(self._compressor.flush())
-        if self._target:
-            if not self._draft:
-                self._draft = _hidden_name(self._target)
-                # Any src_dir_fd makes Python call linkat, which can follow the link in /proc.
-                os.link(f"/proc/self/fd/{self.descriptor}", self._draft, src_dir_fd=self.descriptor)
-            os.replace(self._draft, self._target)
+        if self._target and not self._draft:
+            self._draft = _hidden_name(self._target)
+            _system.name_file(self.descriptor, self._draft)
+        self._close()  # A network's disk may tell only now that it is full.
+        if self._target and self._draft:
+            try:
+                os.replace(self._draft, self._target)
+            except OSError as error:
+                if error.errno != errno.EBUSY:
+                    raise
+                self._copy_into_mounted_file(self._draft, self._target)
 
-    def _write(self, text: bytes) -> None:
+    def _copy_into_mounted_file(self, draft: str, target: str) -> None:
+        """A file that is mounted by itself, as by `docker run -v`, cannot be replaced."""
+        import shutil
+
+        self._draft = None  # If the copy fails, the draft is all that the user has.
+        try:
+            with _system.stop_signals_deferred():
+                shutil.copyfile(draft, target)
+                os.unlink(draft)
+        except OSError as error:
+            raise OSError(error.errno, f"{error.strerror}: the results are in {draft}") from None
+
+    def _close(self) -> None:
+        if not self._is_closed:
+            self._is_closed = True
+            os.close(self.descriptor)
+
+    def _write(self, text: Block) -> None:
         rest = memoryview(text)
         while rest:
             try:
                 rest = rest[os.write(self.descriptor, rest) :]
-            except BlockingIOError:  # whoever shares the descriptor made it non-blocking
-                select.select([], [self.descriptor], [])
+            except BlockingIOError:  # Whoever shares the descriptor has made it non-blocking.
+                _system.wait_until_writable(self.descriptor)
             except OSError as error:
                 raise named(error, self._name) from None
 

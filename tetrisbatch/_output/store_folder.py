@@ -87,6 +87,9 @@ class StoreFolder:
 
         self._call(move, is_writing=True)
 
+    def has(self, name: str) -> bool:
+        return self._call(lambda system, folder: _exists(system, posixpath.join(folder, name)))
+
     def remove(self, name: str) -> None:
         """Remove a file, if it is there."""
 

@@ -2,6 +2,7 @@
 
 import heapq
 import json
+import math
 import re
 import shlex
 from bisect import bisect_right
@@ -27,7 +28,7 @@ class Summary:
         self._has_ids = has_ids
         self._moves = self._cleared = self._added = 0
         self._histogram: Counter[int] = Counter()
-        self._tallest: list[tuple[int, int, int, str, bytes]] = []  # a heap, as in Totals
+        self._tallest: list[tuple[int, int, int, str, bytes]] = []  # It is a heap, as in Totals.
 
     def add(self, file: str, first_line: int, totals: Totals) -> None:
         self._moves += totals.moves
@@ -67,20 +68,22 @@ class Summary:
         }
 
 
-def as_text(report: Report, as_json: bool, encoding: str, rules: str | None) -> bytes:
+def as_text(report: Report, as_json: bool, encoding: str, rules: list[str]) -> bytes:
+    """`rules` are the options that chose the rules, which `show` needs too."""
     bar = "\u2588" if encoding == "utf-8" else "#"
     text = json.dumps(report) if as_json else "\n".join(_screen_lines(report, bar, rules))
     return f"{text}\n".encode(encoding, "backslashreplace")
 
 
-def _screen_lines(report: Report, bar: str, rules: str | None) -> Iterator[str]:
+def _screen_lines(report: Report, bar: str, rules: list[str]) -> Iterator[str]:
     counts = {key: f"{report[key]:,}" for key in report if isinstance(report[key], int)}
     yield "games {games}, blank lines {blank_lines}, bad lines {bad_lines}".format_map(counts)
     yield "moves {moves}, rows cleared {cleared}".format_map(counts)
     if report["games"]:
         heights = "height: min {min:,}, median {median:,}, mean {mean:,.2f}, max {max:,}"
         yield heights.format_map(report["height"])
-        yield from ("", *_bars(report["histogram"], bar))
+        yield ""
+        yield from _bars(report["histogram"], bar)
     if tallest := report["tallest"]:
         rows = [
             (
@@ -90,7 +93,9 @@ def _screen_lines(report: Report, bar: str, rules: str | None) -> Iterator[str]:
             )
             for game in tallest
         ]
-        yield from ("", *_aligned([("tallest", "id" * ("id" in tallest[0]), "show"), *rows], "><"))
+        titles = "tallest", "id" if "id" in tallest[0] else "", "show"
+        yield ""
+        yield from _aligned([titles, *rows], "><")
 
 
 def _bars(histogram: list[tuple[int, int]], bar: str) -> Iterator[str]:
@@ -102,24 +107,27 @@ def _bars(histogram: list[tuple[int, int]], bar: str) -> Iterator[str]:
         counts[height // step * step] += count
     rows = [
         (
-            f"{start:,}" + f"-{start + step - 1:,}" * (step > 1),
+            f"{start:,}-{start + step - 1:,}" if step > 1 else f"{start:,}",
             f"{count:,}",
-            bar * -(-LONGEST_BAR * count // max(counts.values())),  # a rare height still shows
+            bar
+            * math.ceil(LONGEST_BAR * count / max(counts.values())),  # A rare height still shows.
         )
         for start, count in counts.items()
     ]
     return _aligned([("height", "games", ""), *rows], ">>")
 
 
-def _place(game: Report, rules: str | None) -> str:
-    """As the arguments of `show`."""
+def _place(game: Report, rules: list[str]) -> str:
+    """Return the arguments that make `show` draw the game."""
     file = "-" if game["file"] == "<stdin>" else re.sub("^-", "./-", game["file"])
-    words = [file, "--line", str(game["line"]), *["--id"] * ("id" in game)]
-    return printable(shlex.join([*words, "--rules", rules] if rules else words))
+    words = [file, "--line", str(game["line"])]
+    if "id" in game:
+        words.append("--id")
+    return printable(shlex.join([*words, *rules]))
 
 
 def _aligned(rows: list[tuple[str, str, str]], sides: str) -> Iterator[str]:
-    """The first two columns are padded; one that is empty takes no room."""
+    """Pad the first two columns. One that is empty takes no room."""
     widths = [max(len(row[n]) for row in rows) for n in range(2)]
     for *cells, last in rows:
         padded = [f"{c:{s}{w}}" for c, s, w in zip(cells, sides, widths, strict=True) if w]

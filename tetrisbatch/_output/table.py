@@ -1,5 +1,5 @@
 # cython: boundscheck=False, wraparound=False
-"""The CSV sink, for `run --columns`."""
+"""The CSV format, for `run --columns`."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -8,123 +8,127 @@ import cython
 from cython.cimports.libc.string import memcpy
 from cython.cimports.tetrisbatch._engine.records import BAD, Records
 from cython.cimports.tetrisbatch._engine.table import Index, Text
-from cython.cimports.tetrisbatch._output.text import LONGEST_NUMBER, TextCollector, put
+from cython.cimports.tetrisbatch._output.digits import LONGEST_NUMBER, TextSink, put
 
+from tetrisbatch._engine import RECORD_COLUMNS
 from tetrisbatch._input.names import name_text
 from tetrisbatch._output.cells import FORMULA_STARTS, text_cell
-from tetrisbatch._output.sink import Lines, Sink
+from tetrisbatch._output.format import Format, PlayedLines
 
-COLUMNS = ("file", "line", "id", "height", "cleared", "moves", "error")
-_FILE = cython.declare(cython.int, 0)
-_LINE = cython.declare(cython.int, 1)
-_ID = cython.declare(cython.int, 2)
-_HEIGHT = cython.declare(cython.int, 3)
-_ERROR = cython.declare(cython.int, 6)
+COLUMNS = ("file", "line", "id", *RECORD_COLUMNS, "error")
+# The hot loop knows a column by its index in COLUMNS.
+_FILE = cython.declare(cython.int, COLUMNS.index("file"))
+_LINE = cython.declare(cython.int, COLUMNS.index("line"))
+_ID = cython.declare(cython.int, COLUMNS.index("id"))
+_FIRST_OF_RECORD = cython.declare(cython.int, COLUMNS.index(RECORD_COLUMNS[0]))
+_ERROR = cython.declare(cython.int, COLUMNS.index("error"))
 
-# What keeps a name from being copied as it is: such a byte at its start, or anywhere.
-_AT_START = cython.declare(cython.uchar, 1)
-_ANYWHERE = cython.declare(cython.uchar, 2)
-_WIDE = cython.declare(cython.uchar, 4)  # unless the name is known to be UTF-8
-_OBSTACLES = cython.declare(cython.uchar[256])
+# Most names are copied as they are. One with such a byte is left to `text_cell`.
+_IS_RISKY_FIRST = cython.declare(cython.uchar[256])
+_IS_RISKY = cython.declare(cython.uchar[256])
 for _byte in range(256):
-    _OBSTACLES[_byte] = (
-        _AT_START * (_byte in f"{FORMULA_STARTS} ".encode())
-        + _ANYWHERE * (_byte < 32 or _byte in b'",;\x7f\xc2')  # the last starts C1 controls
-        + _WIDE * (_byte > 127)
-    )
+    _IS_RISKY_FIRST[_byte] = _byte in f"{FORMULA_STARTS} ".encode()
+    _IS_RISKY[_byte] = _byte < 32 or _byte in b'",;\x7f\xc2'  # The last starts the C1 controls.
+_MOST_GROWTH = 5  # A name's byte becomes at most so many, as its escape and a guard.
 
 
-def table(columns: Sequence[str], skip_blank: bool) -> Sink:
-    return Sink(
-        partial(Table, tuple(columns), skip_blank),
-        density=1,
+def table_format(columns: Sequence[str]) -> Format:
+    return Format(
+        partial(TableSink, tuple(columns)),
+        output_ratio=1,
+        suffix=".csv",
         header=f"{','.join(columns)}\n".encode(),
-        needs_lines="line" in columns,
-        needs_causes="error" in columns,
+        needs_line_numbers="line" in columns,
+        needs_errors="error" in columns,
     )
 
 
 @cython.final
 @cython.cclass
-class Table(TextCollector):
-    columns: cython.int[7]
-    count: cython.int
+class TableSink(TextSink):
+    columns: bytes  # Each byte is the index in COLUMNS of a column to write.
 
-    def __init__(self, columns: tuple[str, ...], skip_blank: bool) -> None:
-        super().__init__(skip_blank)
-        self.count = len(columns)
-        for place, column in enumerate(columns):
-            self.columns[place] = COLUMNS.index(column)
+    def __init__(self, columns: tuple[str, ...]) -> None:
+        super().__init__()
+        self.columns = bytes(map(COLUMNS.index, columns))
 
-    def add(self, lines: Lines) -> None:
+    def add(self, lines: PlayedLines) -> None:
         records: Records = lines.records
-        numbers = cython.declare(cython.pointer[Index][3])
-        numbers[0], numbers[1], numbers[2] = records.height, records.cleared, records.moves
-        digits: Text = self.digits
-        first_line: Index = lines.first_line
         file: bytes = text_cell(lines.file)
         names: bytes = lines.names or b"\n" * records.count
-        name: Text = names
-        obstacles: cython.uchar = _ANYWHERE | _WIDE * (not _is_utf8(names))
-        # Enough for any row but for its cause: escaping makes a name at most four times as long.
-        most: Index = len(file) + self.count * LONGEST_NUMBER
-        cursor: cython.p_char = self.room(most * records.count + 4 * len(names))
+        causes = {}
+        if _ERROR in self.columns:
+            causes = {row: text_cell(error.cause) for row, error in lines.errors.items()}
+        longest_row = len(file) + len(self.columns) * LONGEST_NUMBER
+        texts = _MOST_GROWTH * len(names) + sum(map(len, causes.values()))
+        cursor: cython.p_char = self.room(longest_row * records.count + texts)
+
+        # These are locals, as the compiler must suppose that a store changes any field.
+        columns: Text = self.columns
+        column_count: Index = len(self.columns)
+        digits: Text = self.digits
+        heights: cython.pointer[Index] = records.height
+        cells: cython.pointer[Index] = records.cells
+        room: Index = records.room
+        is_left_out: cython.p_char = lines.is_left_out
+        first_line: Index = lines.first_line
+        next_name: Text = names
         row: Index
-        place: cython.int
+        place: Index
         for row in range(records.count):
-            length: Index = 0
-            while name[length] != ord("\n"):
-                length += 1
+            name: Text = next_name
+            name_length: Index = 0
+            while name[name_length] != ord("\n"):
+                name_length += 1
+            next_name += name_length + 1
+            if is_left_out[row]:
+                continue
+            is_bad: cython.bint = heights[row] == BAD
             row_start: cython.p_char = cursor
-            is_bad: cython.bint = numbers[0][row] == BAD
-            for place in range(self.count if numbers[2][row] or not self.skip_blank else 0):
-                column: cython.int = self.columns[place]
-                if _HEIGHT <= column < _ERROR and not is_bad:
-                    cursor = put(self, digits, cursor, numbers[column - _HEIGHT][row]) - 1
+            for place in range(column_count):
+                column: cython.int = columns[place]
+                if _FIRST_OF_RECORD <= column < _ERROR:
+                    if not is_bad:
+                        number: Index = cells[(column - _FIRST_OF_RECORD) * room + row]
+                        cursor = put(self, digits, cursor, number) - 1
                 elif column == _LINE:
                     cursor = put(self, digits, cursor, first_line + row) - 1
                 elif column == _FILE:
-                    cursor = _copy(cursor, file, len(file))
+                    cursor = _put_text(cursor, file)
                 elif column == _ID:
-                    cursor = _put_name(cursor, name, length, obstacles)
-                elif column == _ERROR and is_bad:
-                    cause: bytes = text_cell(lines.causes[first_line + row])
-                    self.written(cursor)
-                    cursor = self.room(len(cause) + most * records.count + 4 * len(names))
-                    cursor, row_start = _copy(cursor, cause, len(cause)), cython.NULL
-                # A lone empty cell would be a blank line, which readers drop. And DuckDB believes
-                # in quotes only if it sees some near the top, while a first cause may come late.
-                if (self.count == 1 and cursor == row_start) or (column == _ERROR and not is_bad):
-                    cursor = _copy(cursor, b'""', 2)
-                cursor[0] = ord(",") if place + 1 < self.count else ord("\n")
+                    cursor = _put_name(cursor, name, name_length)
+                else:
+                    # DuckDB believes in quotes only if it sees some near the top, and the first
+                    # cause may come late. So an empty cause is quoted.
+                    cursor = _put_text(cursor, causes[row] if is_bad else b'""')
+                cursor[0] = ord(",")
                 cursor += 1
-            name += length + 1
+            cursor -= 1  # The last comma gives way to the line end.
+            if cursor == row_start:  # A lone empty cell would be a blank line, which readers drop.
+                cursor = _put_text(cursor, b'""')
+            cursor[0] = ord("\n")
+            cursor += 1
         self.written(cursor)
 
 
-def _is_utf8(text: bytes) -> bool:
-    return text.isascii() or text.decode("utf-8", "ignore").encode() == text
-
-
 @cython.cfunc
-def _put_name(
-    cursor: cython.p_char, raw: Text, length: Index, obstacles: cython.uchar
-) -> cython.p_char:
-    quoted: cython.bint = length >= 2 and raw[0] == ord('"') and raw[length - 1] == ord('"')
-    found: cython.uchar = _OBSTACLES[raw[quoted]] & _AT_START
+def _put_name(cursor: cython.p_char, raw: Text, length: Index) -> cython.p_char:
+    is_quoted: cython.bint = length >= 2 and raw[0] == ord('"') and raw[length - 1] == ord('"')
+    name: Text = raw + 1 if is_quoted else raw
+    name_length: Index = length - 2 if is_quoted else length
+    is_risky: cython.uchar = _IS_RISKY_FIRST[name[0]]
     at: Index
-    for at in range(quoted, length - quoted):
-        cursor[at - quoted] = raw[at]
-        found |= _OBSTACLES[raw[at]] & obstacles
-    if not found:
-        return cursor + length - 2 * quoted
-    cell: bytes = text_cell(name_text(raw[:length]))
-    return _copy(cursor, cell, len(cell))
+    for at in range(name_length):
+        cursor[at] = name[at]
+        is_risky |= _IS_RISKY[name[at]]
+    if is_risky:
+        return _put_text(cursor, text_cell(name_text(raw[:length])))
+    return cursor + name_length
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _copy(cursor: cython.p_char, text: Text, size: Index) -> cython.p_char:
-    memcpy(cursor, text, size)
-    return cursor + size
+def _put_text(cursor: cython.p_char, text: bytes) -> cython.p_char:
+    memcpy(cursor, cython.cast(Text, text), len(text))
+    return cursor + len(text)

@@ -1,40 +1,40 @@
 # cython: boundscheck=False, wraparound=False
-"""The sink for `stats`: exact totals of some lines, which the parent adds up."""
+"""The format for `stats`: exact totals of some lines, which the parent adds up."""
 
 import heapq
 from functools import partial
 from typing import NamedTuple
 
 import cython
-from cython.cimports.tetrisbatch._engine.records import Records
+from cython.cimports.tetrisbatch._engine.records import BAD, Records
 from cython.cimports.tetrisbatch._engine.table import Index
 
-from tetrisbatch._output.sink import Lines, Sink
+from tetrisbatch._output.format import Format, PlayedLines
 
 
 class Totals(NamedTuple):
-    """Of games alone, and not of blank or bad lines."""
+    """These count games alone, and not blank or bad lines."""
 
     moves: int
     cleared: int
-    histogram: dict[int, int]  # n heights take n² / 2 rows to reach, so it stays small
-    tallest: list[tuple[int, int, bytes]]  # height, minus the lines before it, and raw name
+    histogram: dict[int, int]  # It stays small, as n different heights take n² / 2 rows.
+    tallest: list[tuple[int, int, bytes]]  # Each is a height, minus its row, and a raw name.
 
 
-def totals(top: int) -> Sink:
-    return Sink(partial(Counter, top), density=0)
+def totals_format(top: int) -> Format:
+    return Format(partial(TotalsSink, top), output_ratio=0)
 
 
 @cython.final
 @cython.cclass
-class Counter:
+class TotalsSink:
     top: Index
     lines: Index
     moves: Index
     cleared: Index
-    low_counts: Index[1024]
+    low_counts: Index[1024]  # Most heights are low, and an array counts them faster than a dict.
     high_counts: dict[int, int]
-    tallest: list[tuple[int, int, bytes]]  # a heap
+    tallest: list[tuple[int, int, bytes]]  # It is a heap, with the lowest first.
 
     def __init__(self, top: int) -> None:
         self.top = top
@@ -43,20 +43,21 @@ class Counter:
 
     @property
     def size(self) -> int:
-        return 0  # it does not grow with the input
+        return 0  # What it holds does not grow with the input.
 
-    def add(self, lines: Lines) -> None:
+    def add(self, lines: PlayedLines) -> None:
         records: Records = lines.records
         heights: cython.pointer[Index] = records.height
         cleared: cython.pointer[Index] = records.cleared
         moves: cython.pointer[Index] = records.moves
         all_cleared: Index = 0
         all_moves: Index = 0
+        is_left_out: cython.p_char = lines.is_left_out
         bar: Index = self.bar()
-        names = None
+        names: list[bytes] = []
         row: Index
         for row in range(records.count):
-            if moves[row] <= 0:
+            if heights[row] == BAD or is_left_out[row]:
                 continue
             height: Index = heights[row]
             all_cleared += cleared[row]
@@ -87,7 +88,7 @@ class Counter:
 
     @cython.cfunc
     def bar(self) -> Index:
-        """The height that a game must pass to be among the tallest."""
+        """Return the height that a game must pass to be among the tallest."""
         if len(self.tallest) < self.top:
             return -1
         return self.tallest[0][0] if self.top else 1 << 62

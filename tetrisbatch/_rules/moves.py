@@ -55,7 +55,7 @@ def one_line(moves: str) -> str:
         raise TypeError(f"moves must be a str, not {type(moves).__name__}")
     line = moves.removesuffix("\x1a").removesuffix("\n").removesuffix("\r")
     if "\n" in line or "\r" in line:
-        raise InputError("this is several lines, and a game is one")
+        raise InputError("this is several lines, and a game is one", mistake=Mistake.NOT_A_LINE)
     return line
 
 
@@ -84,6 +84,9 @@ def parse_move(word: str, rules: Rules) -> Move:
     start = word[:QUOTED_LENGTH]
     if any(character < " " for character in start):
         cause = f"{shown} is not text: is this a binary file?"
+        if start.startswith("\0"):
+            cause = f"{shown} is not text, but NUL bytes, as in a binary file or a rotated log"
+            cause += " (`tr -d '\\0'` removes them)"
         raise InputError(cause, mistake=Mistake.NOT_TEXT, word=start)
     letter = start[0].upper()
     if start.isascii() and letter in rules.pieces and len(start) == 1:
@@ -114,7 +117,7 @@ def explain(excerpt: bytes, rules: Rules) -> InputError:
     try:
         parse_word(word, rules)
     except InputError as error:
-        return error.with_traceback(None)
+        return error.at()  # The cache gets a copy, as a traceback would keep its frames alive.
     raise AssertionError(f"the engine refused a good move: {excerpt!r}")
 
 
@@ -125,9 +128,17 @@ def has_movement(excerpt: bytes, rules: Rules) -> bool:
     return drop is not None and word[drop.end()].lower() in rules.movements
 
 
-def looks_like_move(word: str) -> bool:
-    """Say whether a bad word starts with a letter and a number, as a title's would not."""
-    return re.match("[A-Za-z]-?[0-9]", word) is not None
+def is_move(word: str, rules: Rules) -> bool:
+    try:
+        parse_word(word, rules)
+    except InputError:
+        return False
+    return True
+
+
+def mentions_a_move(text: bytes) -> bool:
+    """Say whether any word starts as a move does, under any rules. A title's words do not."""
+    return re.search(rb"(?<![A-Za-z0-9])[A-Za-z]-?[0-9]{1,2}(?![0-9])", text) is not None
 
 
 def check_inside(move: Move, rules: Rules, shown: str | None = None) -> Shape:

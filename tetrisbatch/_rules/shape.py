@@ -25,11 +25,6 @@ class Shape:
         """The cells that have no other directly below them. Only these can stop a fall."""
         return [(x, y) for x, y in self.cells if (x, y - 1) not in self.cells]
 
-    @property
-    def flats(self) -> list[tuple[int, int, int]]:
-        """Each cell as a range within its row, (y, x, x + 1), from left to right."""
-        return [(y, x, x + 1) for x, y in sorted(self.cells)]
-
     @classmethod
     def drawn(cls, rows: Sequence[str]) -> Self:
         """Read a drawing, top row first. Raises InputError unless it is one joined shape."""

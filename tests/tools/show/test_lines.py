@@ -9,6 +9,7 @@ import pytest
 from tests.commands import script, tetrisbatch
 from tetrisbatch import InputError, Rules
 from tetrisbatch._input.reading import read_line
+from tetrisbatch._input.top import Top
 from tetrisbatch._tools.check.program import Program
 from tetrisbatch._tools.generate import generate
 from tetrisbatch._tools.show.picture import LONGEST_BOARD_GAME, picture_of
@@ -28,9 +29,9 @@ FORMS = {
 def test_each_line_is_found(tmp_path, form):
     (tmp_path / "games").write_bytes(FORMS[form])
     path = str(tmp_path / "games")
-    assert [b"".join(read_line(path, n)).decode() for n in range(1, 5)] == GAMES.split("\n")
+    assert [b"".join(read_line(path, n, Top())).decode() for n in range(1, 5)] == GAMES.split("\n")
     with pytest.raises(InputError, match="games:5: the input ends before this line"):
-        next(read_line(path, 5))
+        next(read_line(path, 5, Top()))
 
 
 def test_only_the_chosen_line_must_be_good():

@@ -116,7 +116,7 @@ def test_coloured_steps_fit_the_terminal(rules, columns):
         ("Q0," * 3000 + "Q9", "<moves>:1:9001: Q9 sticks out of the well"),
         ("Q0\nQ0", "<moves>: this is several lines"),
         ("\x1b[2J", "<moves>:1:1: \\x1b[2J is not text"),
-        (__file__, f"{__file__}: to draw a game from a file, add --line N"),
+        (__file__, f"{__file__}: this has several lines: choose one with --line N"),
     ],
     ids=["move", "late move", "lines", "escape", "file"],
 )

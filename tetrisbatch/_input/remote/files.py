@@ -4,10 +4,10 @@ import errno
 import re
 from abc import abstractmethod
 from collections.abc import Hashable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from urllib.parse import unquote
 
 from tetrisbatch._errors import printable, without_secrets
-from tetrisbatch._input.line_ends import line_start
 from tetrisbatch._input.sources import STREAM_BLOCK, File
 
 TRIES = 4
@@ -34,9 +34,8 @@ class RemoteFile(File):
                 self.check_unchanged()
             yield block
 
-    def line_start(self, start: int, end: int) -> int:
-        found = line_start(b"".join(self.fetch(start, end, STREAM_BLOCK)))
-        return found and start + found
+    def window(self, start: int, end: int) -> AbstractContextManager[bytes]:
+        return nullcontext(b"".join(self.fetch(start, end, STREAM_BLOCK)))
 
     def fingerprint(self) -> Hashable:
         return self.size, self.version

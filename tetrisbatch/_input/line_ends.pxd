@@ -1,0 +1,11 @@
+from libc.stdint cimport uint64_t
+
+cdef enum:
+    LF = 10
+    CR = 13
+    MOST_RETURNS = 8  # So many CRs before an LF still belong to its line end.
+    STRIDE = 64  # So many bytes are searched for CRs at once.
+
+cdef extern from "returns.h":
+    uint64_t returns_in_stride(const unsigned char* text) nogil
+    int lowest_bit "__builtin_ctzll"(uint64_t bits) nogil

@@ -1,0 +1,171 @@
+"""One run, from its inputs to its output. This page wires the stages together:
+
+    inputs ─► splitter ─► tasks ─► workers ─► results ─► merger ─► output
+
+Neighbouring tasks that take the same route form a group. A group is finished, with all its output
+handed on, before the next begins. docs/architecture.md has the table of routes.
+"""
+
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack, closing
+from functools import cached_property, partial
+from itertools import chain, groupby, takewhile, tee
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
+
+from tetrisbatch._input.top import Top
+from tetrisbatch._merger import Tally, merge
+from tetrisbatch._rules.moves import is_move
+from tetrisbatch._rules.rules import needs_main_module
+from tetrisbatch._splitter.chunks import FileChunk, Locality, Segment, Task, WholeFile
+from tetrisbatch._splitter.sizing import Sizing
+from tetrisbatch._splitter.splitter import Given, Splitter
+from tetrisbatch._workers.job import Job
+from tetrisbatch._workers.results import Place, Result
+from tetrisbatch._workers.runners.runner import InProcess, Runner
+from tetrisbatch._workers.task import count_lines_of, play
+
+if TYPE_CHECKING:
+    from tetrisbatch._workers.runners.cluster import Cluster
+
+# A stream's tasks hold their text, and one stream cannot feed more workers than so many do.
+MOST_PENDING_OF_A_STREAM = 12
+
+Route = Callable[[Iterator[Task], Runner], Iterator[Result]]
+
+
+class Output(NamedTuple):
+    """What the format made of some consecutive lines. It is good until the next one is drawn."""
+
+    file: str
+    first_line: int
+    content: Any  # It is None when the run has only made progress, as within a long line.
+
+
+class Pipeline:
+    """Draw the outputs from `run`. Meanwhile `tally` tells how far the run has come."""
+
+    def __init__(
+        self,
+        inputs: Sequence[Given],
+        job: Job,
+        *,
+        workers: int = 1,
+        chunk_size: int | None = None,
+        skip_lines: int = 0,
+        cluster: "Cluster | None" = None,
+    ) -> None:
+        self._job = job
+        self._workers = workers
+        self._cluster = cluster
+        self._in_process = InProcess()
+        self._cleanup = ExitStack()
+        self.tally = Tally(0 if job.parts else job.format.output_ratio)
+        # Only the output ratio flows backwards: it keeps a task's output small enough to send.
+        cluster_cores = cluster.cores if cluster else None
+        sizing = Sizing(chunk_size, workers, cluster_cores, self.tally.output_ratio)
+        top = Top(skip_lines, partial(is_move, rules=job.rules) if job.has_names else None)
+        self.splitter = Splitter(inputs, top, sizing)
+
+    def run(self) -> Generator[Output, None, None]:
+        """Yield the output in order. Unless the job keeps going, a bad line raises InputError."""
+        with self._cleanup, closing(self._results()) as results:
+            for result in results:
+                first_line = self.tally.place.line_in(result.input)
+                self.tally.add(result)
+                yield Output(result.input.name, first_line, result.output)
+                if self.tally.errors and not self._job.keep_going:
+                    raise self.tally.errors[0]
+
+    def _results(self) -> Generator[Result, None, None]:
+        if self._cluster:
+            self._cleanup.callback(self._cluster.close)
+        for (route, runner), tasks in groupby(self.splitter.tasks(), self._route_and_runner):
+            yield from route(tasks, runner)
+
+    def _route_and_runner(self, task: Task) -> tuple[Route, Runner]:
+        chunk, runner = task.chunks[0], self._runner(task.locality)
+        if isinstance(chunk, Segment):
+            return self._play_long_lines, runner
+        if task.locality is Locality.PARENT:
+            return self._play_in_parent, runner
+        if isinstance(chunk, FileChunk | WholeFile):
+            return self._play_files, runner
+        return self._play_stream, runner
+
+    def _runner(self, locality: Locality) -> Runner:
+        if locality is Locality.CLUSTER:
+            return cast(Runner, self._cluster)
+        return self._pool if locality is Locality.POOL else self._in_process
+
+    @cached_property
+    def _pool(self) -> Runner:
+        from tetrisbatch._workers.runners.pool import Pool  # Small runs do not wait for this.
+
+        pool = Pool(self._workers, needs_main_module(self._job.rules))
+        return self._cleanup.enter_context(closing(pool))
+
+    # The four routes
+
+    def _play_in_parent(self, tasks: Iterator[Task], _: Runner) -> Iterator[Result]:
+        return play(self._job, self.tally.place, tasks)
+
+    def _play_files(self, tasks: Iterator[Task], runner: Runner) -> Iterator[Result]:
+        placed = self._with_places(tasks, counter=runner)
+        return merge(runner, (partial(play, self._job, place, [task]) for place, task in placed))
+
+    def _play_stream(self, tasks: Iterator[Task], runner: Runner) -> Iterator[Result]:
+        placed = self._with_places(tasks, counter=self._in_process)  # The text is here already.
+        calls = (partial(play, self._job, place, [task]) for place, task in placed)
+        return merge(runner, calls, MOST_PENDING_OF_A_STREAM)
+
+    def _play_long_lines(self, tasks: Iterator[Task], runner: Runner) -> Iterator[Result]:
+        for first in tasks:
+            yield from self._play_long_line(_segments_of_line(chain([first], tasks)), runner)
+
+    def _play_long_line(self, line: Iterator[Task], runner: Runner) -> Iterator[Result]:
+        """Join the line's segments as the workers play them. If a join fails, play it in order."""
+        from tetrisbatch._engine.segment import NO_MOVES, PlayedSegment
+        from tetrisbatch._workers import long_line
+
+        line, again = tee(line)
+        game: PlayedSegment | None = NO_MOVES
+        wanted = takewhile(lambda _: game is not None, line)
+        calls = (partial(long_line.play_alone, self._job, _segment(task)) for task in wanted)
+        for played, progress in merge(runner, calls):
+            game = game.join(played) if game and played else None
+            yield progress
+        if game:
+            yield from long_line.report(self._job, self.tally.place, list(again), game.record)
+        else:
+            yield from play(self._job, self.tally.place, again)
+
+    def _with_places(self, tasks: Iterator[Task], counter: Runner) -> Iterator[tuple[Place, Task]]:
+        """Tell each task its first line's number, if the format shows it, by counting ahead."""
+        if not self._job.format.needs_line_numbers:
+            yield from ((Place(), task) for task in tasks)
+            return
+        being_counted: deque[Task] = deque()
+
+        def counting_calls() -> Iterator[Callable[[], Iterator[int]]]:
+            for task in tasks:
+                being_counted.append(task)
+                yield partial(count_lines_of, task)
+
+        place = self.tally.place
+        for lines in merge(counter, counting_calls()):
+            task = being_counted.popleft()
+            yield place, task
+            place = place.after(task.chunks[-1].input, lines)
+
+
+def _segments_of_line(tasks: Iterator[Task]) -> Iterator[Task]:
+    """Yield the tasks up to the last segment of the first line, and draw no further one."""
+    for task in tasks:
+        yield task
+        if _segment(task).is_last:
+            return
+
+
+def _segment(task: Task) -> Segment:
+    return cast(Segment, task.chunks[0])

@@ -1,0 +1,162 @@
+"""The kinds of chunk, and the tasks that carry them. All are values that nobody changes.
+
+Every chunk has an `input`, an `end`, which is its place in the stored input and serves to show
+progress, and `blocks(size)`, which yields its plain text.
+"""
+
+import os
+from collections.abc import Hashable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from enum import Enum, auto
+from typing import NamedTuple, cast
+
+from tetrisbatch._errors import InputError, without_secrets
+from tetrisbatch._input.decoding import plain_range, plain_text
+from tetrisbatch._input.lines import Lines
+from tetrisbatch._input.locations import absolute, local_path, open_location
+from tetrisbatch._input.sources import Block, File, Source, input_name
+from tetrisbatch._input.top import Top
+
+
+class Input(NamedTuple):
+    """It says which of the run's inputs a chunk comes from."""
+
+    number: int
+    name: str
+    first_line: int  # This is the number of its first line that is not skipped.
+
+
+class NamedFile(NamedTuple):
+    """A file that is opened by its name, by whoever plays the chunk."""
+
+    location: str
+    fingerprint: Hashable = None  # Another machine must find the same one.
+
+    @staticmethod
+    def on_this_machine(location: str) -> "NamedFile":
+        path = local_path(location)
+        return NamedFile(absolute(path) if path else location)
+
+    @staticmethod
+    def on_any_machine(location: str, file: File) -> "NamedFile":
+        path = local_path(location)
+        return NamedFile(os.path.realpath(path) if path else location, file.fingerprint())
+
+    def open(self) -> Source:
+        try:
+            source = open_location(self.location)
+        except OSError as error:
+            cause = error.strerror
+            if self.fingerprint:
+                cause = f"a worker cannot open it: {cause}"
+            raise OSError(error.errno, cause, without_secrets(self.location)) from None
+        if self.fingerprint and not (
+            isinstance(source, File) and source.fingerprint() == self.fingerprint
+        ):
+            source.close()
+            cause = "a worker sees a different file: its size or content differs"
+            raise InputError(cause, input_name(self.location))
+        return source
+
+
+def opened(file: File | NamedFile) -> AbstractContextManager[File]:
+    return cast(File, file.open()) if isinstance(file, NamedFile) else nullcontext(file)
+
+
+class FileChunk(NamedTuple):
+    """Whole lines of a plain file. The splitter has not read them: it knows only their place."""
+
+    input: Input
+    file: File | NamedFile
+    start: int
+    end: int
+
+    def blocks(self, size: int) -> Iterator[Block]:
+        with opened(self.file) as file:
+            yield from plain_range(file, self.start, self.end, size)
+
+
+class Segment(NamedTuple):
+    """A piece of one long line of a plain file. It may start and end in the middle of a word."""
+
+    input: Input
+    file: File | NamedFile
+    start: int
+    end: int  # The last segment ends where the line end starts.
+    line_start: int
+    is_last: bool
+
+    def blocks(self, size: int) -> Iterator[Block]:
+        with opened(self.file) as file:
+            yield from file.read(self.start, self.end, size)
+            if self.is_last:
+                yield self.late_addition(file) + b"\n"
+
+    def late_addition(self, file: File) -> bytes:
+        """Return the rest of a line that was still being written when the file was opened."""
+        return file.rest_of_last_line() if self.end == file.size else b""
+
+
+class WholeFile(NamedTuple):
+    """All of a small file or of an archive. Whoever plays it also decodes it."""
+
+    input: Input
+    file: NamedFile
+    end: int
+    top: Top
+
+    def blocks(self, size: int) -> Iterator[Block]:
+        with self.file.open() as source:
+            source.name = self.input.name
+            for block in self.top.read(plain_text(source), source):
+                yield from _slices(block, size)
+
+
+class StreamChunk(NamedTuple):
+    """Text that the splitter has read from a stream.
+
+    It is whole lines, unless it is a fragment of a line that is too long to hold.
+    """
+
+    input: Input
+    end: int
+    text: tuple[Block, ...]  # The pieces are not joined, which spares a copy.
+
+    def blocks(self, size: int) -> Iterator[Block]:
+        for piece in self.text:
+            yield from _slices(piece, size)
+
+
+class ItemChunk(NamedTuple):
+    """Some items of a Python iterable. They come with the errors of those that are not lines."""
+
+    input: Input
+    end: int
+    lines: Lines
+
+    def blocks(self, size: int) -> Iterator[Block]:
+        return _slices(self.lines.moves, size)
+
+
+Chunk = FileChunk | Segment | WholeFile | StreamChunk | ItemChunk
+
+
+class Locality(Enum):
+    """It says where a task is to be played."""
+
+    PARENT = auto()  # in the process that splits and merges
+    POOL = auto()  # by a worker process on this machine
+    CLUSTER = auto()
+
+
+class Task(NamedTuple):
+    """What one worker is given at a time: one chunk, or several small `WholeFile`s."""
+
+    number: int
+    locality: Locality
+    chunks: tuple[Chunk, ...]
+
+
+def _slices(block: Block, size: int) -> Iterator[Block]:
+    view = memoryview(block)
+    return (view[start : start + size] for start in range(0, len(view), size))

@@ -1,0 +1,167 @@
+"""Chooses how each input is cut, and where its tasks are played.
+
+docs/architecture.md has the same choices as a table of routes.
+"""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+from tetrisbatch import _system
+from tetrisbatch._input import items
+from tetrisbatch._input.decoding import can_be_cut, plain_range
+from tetrisbatch._input.locations import local_path, open_location, stored_size
+from tetrisbatch._input.sources import FILE_BLOCK, STANDARD_INPUT, File, Source, input_name, is_url
+from tetrisbatch._input.top import Top
+from tetrisbatch._splitter.chunks import (
+    Chunk,
+    FileChunk,
+    Input,
+    ItemChunk,
+    Locality,
+    NamedFile,
+    StreamChunk,
+    Task,
+    WholeFile,
+)
+from tetrisbatch._splitter.files import range_of_games, split_file
+from tetrisbatch._splitter.sizing import Sizing
+from tetrisbatch._splitter.streams import split_stream
+
+MOST_FILES_IN_A_TASK = 256
+
+Given = str | Source | items.Items  # An input is a location, an open file, or an iterable.
+Placed = tuple[Chunk, Locality]
+
+
+class Splitter:
+    """It raises OSError for a missing input at once, before any other is played."""
+
+    def __init__(self, inputs: Sequence[Given], top: Top, sizing: Sizing) -> None:
+        self._inputs = inputs
+        self._top = top
+        self._sizing = sizing
+        self._sizes = [stored_size(each) if isinstance(each, str) else None for each in inputs]
+        self._known_bytes = sum(filter(None, self._sizes))
+        self._unknown_sizes = self._sizes.count(None)
+        self._assigned_bytes = 0  # So many of the known bytes are in chunks already.
+        self._streamed_bytes = 0
+
+    @property
+    def total_bytes(self) -> int | None:
+        """Return the size of all the inputs, once it is known."""
+        return None if self._unknown_sizes else self._known_bytes
+
+    def tasks(self) -> Iterator[Task]:
+        """Yield a task for each chunk, but let small files share one."""
+        numbers = count()
+        files: list[Chunk] = []
+        files_size, files_locality = 0, Locality.PARENT
+        try:
+            for chunk, locality in self._chunks():
+                is_full = len(files) == MOST_FILES_IN_A_TASK or files_size >= self._chunk_size()
+                may_join = isinstance(chunk, WholeFile) and locality is files_locality
+                if files and (is_full or not may_join):
+                    yield Task(next(numbers), files_locality, tuple(files))
+                    files, files_size = [], 0
+                if isinstance(chunk, WholeFile):
+                    files.append(chunk)
+                    files_size, files_locality = files_size + chunk.end, locality
+                else:
+                    yield Task(next(numbers), locality, (chunk,))
+        except Exception:
+            if files:  # They come before the input that failed.
+                yield Task(next(numbers), files_locality, tuple(files))
+            raise
+        if files:
+            yield Task(next(numbers), files_locality, tuple(files))
+
+    def _chunks(self) -> Iterator[Placed]:
+        first_line = self._top.skip_lines + 1
+        for number, given in enumerate(self._inputs):
+            if isinstance(given, str):
+                input = Input(number, input_name(local_path(given) or given), first_line)
+                yield from self._split_location(input, given)
+            elif isinstance(given, Source):
+                yield from self._split_stream(Input(number, given.name, first_line), given)
+            else:
+                yield from self._split_items(Input(number, items.NAME, first_line), given)
+
+    def _split_location(self, input: Input, location: str) -> Iterator[Placed]:
+        size = self._sizes[input.number]
+        path = local_path(location) or location
+        has_name = location != STANDARD_INPUT and not _system.is_private_path(path)
+        for_cluster = has_name and self._sizing.cluster_cores is not None
+
+        # A small local file is not even opened here.
+        if has_name and not for_cluster and size and size <= self._sizing.least:
+            yield self._whole(input, NamedFile.on_this_machine(location), size)
+            return
+
+        # To open a named pipe, or to read any pipe, may wait. See `split_stream` for this chunk.
+        if size is None and not is_url(path):
+            yield StreamChunk(input, 0, ()), Locality.PARENT
+
+        source = open_location(location)
+        self._note_size(size, source.size)
+        if not isinstance(source, File):
+            yield from self._split_stream(input, source)
+            return
+        named = NamedFile.on_any_machine(location, source) if for_cluster else None
+        if can_be_cut(source) and not (named and source.size <= self._sizing.least):
+            yield from self._split_file(input, source, named)
+        elif named and self._sizing.can_go_whole(source.size):
+            yield self._whole(input, named, source.size)
+        elif has_name and len(self._inputs) > 1 and self._sizing.can_go_whole(source.size):
+            yield self._whole(input, NamedFile.on_this_machine(location), source.size)
+        else:  # A lone archive is better decoded here, while all the workers play.
+            yield from self._split_stream(input, source)
+
+    def _whole(self, input: Input, file: NamedFile, size: int) -> Placed:
+        self._assigned_bytes += size
+        locality = Locality.CLUSTER if file.fingerprint else self._local()
+        return WholeFile(input, file, size, self._top), locality
+
+    def _split_file(self, input: Input, file: File, named: NamedFile | None) -> Iterator[Placed]:
+        start, end = range_of_games(file, self._top.skip_lines)
+        first_blocks = self._top.check_names(plain_range(file, start, end, FILE_BLOCK), file)
+        deque(first_blocks, maxlen=0)  # They are read only for that check.
+        games = FileChunk(input, named or file, start, end)
+        for chunk in split_file(file, games, self._chunk_size):
+            self._assigned_bytes += chunk.end - chunk.start
+            yield chunk, Locality.CLUSTER if named else self._local()
+
+    def _split_stream(self, input: Input, source: Source) -> Iterator[Placed]:
+        with source:
+            size = self._sizing.stream_chunk
+            for chunk, may_go_to_worker in split_stream(input, source, self._top, size):
+                if may_go_to_worker:
+                    self._streamed_bytes += sum(map(len, chunk.text))
+                yield chunk, self._local() if may_go_to_worker else Locality.PARENT
+
+    def _split_items(self, input: Input, source: items.Items) -> Iterator[Placed]:
+        size, end = self._sizing.stream_chunk, 0
+        for lines in items.read_items(source, self._top.skip_lines, size):
+            end += len(lines.moves)
+            is_large = (
+                2 * len(lines.moves) >= size
+            )  # A small batch is played as fast as it is sent.
+            if is_large:
+                self._streamed_bytes += len(lines.moves)
+            yield ItemChunk(input, end, lines), self._local() if is_large else Locality.PARENT
+
+    def _local(self) -> Locality:
+        """Choose between the pool and the parent, for a task that either could play."""
+        is_worth_it = self._sizing.repays_the_pool(self._known_bytes + self._streamed_bytes)
+        return Locality.POOL if is_worth_it else Locality.PARENT
+
+    def _chunk_size(self) -> int:
+        return self._sizing.file_chunk(self._known_bytes, self._known_bytes - self._assigned_bytes)
+
+    def _note_size(self, expected: int | None, found: int | None) -> None:
+        """Correct the total, as a URL tells its size only when it is opened."""
+        if expected is None:
+            self._unknown_sizes -= 1
+        if found is None:
+            self._unknown_sizes += 1
+        self._known_bytes += (found or 0) - (expected or 0)

@@ -1,0 +1,59 @@
+"""Cuts a stream into chunks as it arrives."""
+
+from collections.abc import Iterator
+
+from tetrisbatch._input.decoding import plain_text
+from tetrisbatch._input.sources import Source
+from tetrisbatch._input.top import Top
+from tetrisbatch._splitter.chunks import Input, StreamChunk
+
+LONGEST_HELD = 1 << 21  # So many bytes of an unfinished line may wait for its end.
+
+
+def split_stream(
+    input: Input, source: Source, top: Top, size: int
+) -> Iterator[tuple[StreamChunk, bool]]:
+    """Yield each chunk, and whether a worker may play it.
+
+    The parent must play two kinds itself:
+
+    - The fragments of a line that is too long to hold, as one engine must see them all.
+    - The last chunk before a read that may wait, even if it is empty. The parent plays a chunk
+      only after all earlier ones are answered, so no answer is held back while we wait.
+    """
+    position = 0
+
+    def stored_blocks() -> Iterator[bytes]:
+        nonlocal position
+        for block in source.blocks():
+            position += len(block)
+            yield block
+
+    unfinished = b""  # This is the start of a line, which waits for its end.
+    is_after_fragment = False
+    for block in top.read(plain_text(source, stored_blocks()), source):
+        may_wait = not source.has_data_waiting()
+        start = 0
+        for cut in _cuts(block, size):
+            chunk = StreamChunk(input, position, (unfinished, memoryview(block)[start:cut]))
+            yield chunk, not (may_wait or is_after_fragment)
+            start, unfinished, is_after_fragment = cut, b"", False
+        unfinished += block[start:]
+        if len(unfinished) > LONGEST_HELD or (unfinished and is_after_fragment):
+            yield StreamChunk(input, position, (unfinished,)), False
+            unfinished, is_after_fragment = b"", True
+        elif may_wait and start == 0:
+            yield StreamChunk(input, position, ()), False
+
+
+def _cuts(block: bytes, size: int) -> Iterator[int]:
+    """Yield offsets just after line ends, about `size` apart, up to the block's last."""
+    cut = 0
+    while True:
+        line_end = block.rfind(b"\n", cut, cut + size)
+        if line_end < 0:
+            line_end = block.find(b"\n", cut + size)
+        if line_end < 0:
+            return
+        cut = line_end + 1
+        yield cut

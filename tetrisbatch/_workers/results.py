@@ -1,0 +1,149 @@
+"""A result, which is what the merger gets, and the recorder that makes it from records."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from tetrisbatch._engine import Records
+from tetrisbatch._errors import InputError, Mistake
+from tetrisbatch._input.lines import Lines
+from tetrisbatch._input.names import is_nameless, name_width
+from tetrisbatch._output.format import PlayedLines
+from tetrisbatch._rules.moves import mentions_a_move
+from tetrisbatch._splitter.chunks import Input
+from tetrisbatch._workers.job import Job
+
+ERRORS_KEPT = 5  # Further bad lines are only counted.
+_TITLE_LENGTH = 4096  # So many bytes of a bad line are looked at, to see if it may be a title.
+
+
+class Place(NamedTuple):
+    """The next line of a run. The default stands before all inputs."""
+
+    input: Input | None = None
+    line: int = 0
+
+    def line_in(self, input: Input) -> int:
+        """Return the number of the next line, given that it is this input's."""
+        return self.line if input == self.input else input.first_line
+
+    def after(self, input: Input, lines: int) -> "Place":
+        return Place(input, self.line_in(input) + lines)
+
+
+class Result(NamedTuple):
+    """The output and the counts of some consecutive lines of one input, perhaps of none."""
+
+    input: Input
+    position: int = 0  # At least so many bytes of the stored input are done.
+    output: Any = None  # The sink made it. It is good only until the next result is drawn.
+    output_size: int = 0
+    lines: int = 0
+    blank_lines: int = 0
+    bad_lines: int = 0
+    errors: Sequence[InputError] = ()  # Their lines count from 1 within this result.
+
+
+class Recorder:
+    """It gives each block's records to the sink, and keeps the counts for the next `Result`."""
+
+    def __init__(self, job: Job, place: Place) -> None:
+        self._job = job
+        self._sink = job.format.new_sink()
+        self._place = place
+        self._unfinished_error: InputError | None = None  # It waits for its line to end.
+        self.has_failed = False  # A bad line has ended the run.
+        self._start_result()
+
+    @property
+    def output_size(self) -> int:
+        return self._sink.size
+
+    def add(self, input: Input, lines: Lines, records: Records) -> None:
+        errors = self._errors_by_row(lines, records)
+        if self._job.keep_going:
+            self._unfinished_error = errors.pop(len(records), None)
+        elif errors:
+            first = min(errors)
+            errors = {first: errors[first]}
+            records.truncate(first)
+            self.has_failed = True
+        if errors:
+            self._note_errors(errors, lines, records)
+
+        is_left_out = bytearray(len(records))
+        if gameless := records.count_gameless():
+            has_no_moves = records.rows_without_moves()
+            is_blank = _nameless(has_no_moves, lines.names) if self._job.has_names else has_no_moves
+            self._blank_lines += is_blank.count(1)
+            self._bad_lines += gameless - has_no_moves.count(1)
+            if self._job.skip_blank:
+                is_left_out = is_blank
+
+        first_line = self._place.line_in(input)
+        self._sink.add(
+            PlayedLines(records, input.name, first_line, lines.names, errors, is_left_out)
+        )
+        self._place = self._place.after(input, len(records))
+        self._lines += len(records)
+
+    def take(self, input: Input, position: int = 0) -> Result:
+        """Return what the lines since the last result have made."""
+        output_size = self._sink.size
+        result = Result(
+            input,
+            position,
+            self._sink.take(),
+            output_size,
+            self._lines,
+            self._blank_lines,
+            self._bad_lines,
+            self._errors,
+        )
+        self._start_result()
+        return result
+
+    def _start_result(self) -> None:
+        self._lines = self._blank_lines = self._bad_lines = 0
+        self._errors: list[InputError] = []
+
+    def _errors_by_row(self, lines: Lines, records: Records) -> dict[int, InputError]:
+        """Gather each bad line's first error. The engine knows only those of bad moves."""
+        errors = dict(lines.errors)
+        for bad_move in records.bad_moves:
+            errors[bad_move.row] = bad_move.explained(self._job.rules)
+        if self._unfinished_error:
+            errors[0] = self._unfinished_error
+        for row in {0, *lines.errors}:
+            if row in errors and row < len(records):
+                records.mark_bad(row)
+        return errors
+
+    def _note_errors(self, errors: dict[int, InputError], lines: Lines, records: Records) -> None:
+        """Keep the first few errors, with their places, for the user to see."""
+        rows = sorted(errors)[: ERRORS_KEPT - len(self._errors)]
+        if not rows:
+            return
+        moves = bytes(lines.moves).split(b"\n", rows[-1] + 1)
+        names = lines.names.split(b"\n", rows[-1] + 1) if self._job.has_names else None
+        for row in rows:
+            error, text = errors[row], moves[row][:_TITLE_LENGTH]
+            column = error.column
+            if names:
+                text = names[row] + b"," + text
+                if column and error.mistake not in (Mistake.BAD_NAME, Mistake.TABLE_ROW):
+                    column += name_width(names[row])  # The engine has not seen the name.
+            placed = error.at(line=self._lines + row + 1, column=column)
+            is_text = error.mistake is not Mistake.NOT_TEXT
+            follows_a_game = self._has_game_before(row, records)
+            placed.may_be_title = is_text and not follows_a_game and not mentions_a_move(text)
+            self._errors.append(placed)
+
+    def _has_game_before(self, row: int, records: Records) -> bool:
+        earlier_games = self._lines - self._blank_lines - self._bad_lines
+        return earlier_games > 0 or any(records[each].moves > 0 for each in range(row))
+
+
+def _nameless(is_candidate: bytearray, names: bytes) -> bytearray:
+    """Of the rows whose byte is 1, keep those that have no name."""
+    rows = zip(is_candidate, names.split(b"\n"), strict=False)
+    return bytearray([candidate and is_nameless(name) for candidate, name in rows])

@@ -1,0 +1,128 @@
+"""A pool of worker processes on this machine.
+
+Each worker has a pipe of its own, which ends when either side dies. So a killed worker is an error
+at once, and no worker outlives a killed parent. `ProcessPoolExecutor` does neither.
+"""
+
+import os
+import pickle
+import weakref
+from collections import deque
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import count
+from multiprocessing.connection import Connection, Pipe, wait
+from multiprocessing.process import BaseProcess
+from typing import NamedTuple, NoReturn
+
+from tetrisbatch import _system
+from tetrisbatch._workers.runners.packets import Reply, Slot, results_of
+from tetrisbatch._workers.runners.process import start_worker, stop_worker
+from tetrisbatch._workers.runners.runner import CALLS_PER_CORE, Call, T
+
+SLOT_SIZE = 1 << 25  # Only the bytes that are in use take memory.
+FITS_IN_A_PIPE = 1024  # A pipe on any system has room for all pending requests of this size.
+KEPT_DESCRIPTORS = 24  # They are left for the output and for a tall stack's files.
+DESCRIPTORS_PER_WORKER = 3
+
+
+class _Worker(NamedTuple):
+    process: BaseProcess
+    pipe: Connection
+    pending: deque[int]  # These are the slots of the calls that it has yet to answer, in order.
+
+
+class Pool:
+    """A runner that starts a worker whenever all the others are busy, up to `size` of them.
+
+    It makes do with as many as it can get. With none, calls run in this process. A worker that is
+    not forked imports the program's main module only if the calls `needs_main`.
+    """
+
+    def __init__(self, size: int, needs_main: bool = False) -> None:
+        # Each pending call may hold an input open, and two merges may have calls pending.
+        spare = max(0, _system.spare_descriptors() - KEPT_DESCRIPTORS)
+        self._size = min(size, spare // (DESCRIPTORS_PER_WORKER + 2))
+        self._most_pending = (spare - DESCRIPTORS_PER_WORKER * self._size) // 2
+        self._needs_main = needs_main
+        self._workers: list[_Worker] = []
+        self._replies: dict[int, Reply] = {}  # They wait here, by slot, until their turn comes.
+        self._free_slots: list[int] = []
+        self._new_slots = count()
+        self._cleanup = ExitStack()
+        self._owner = os.getpid()
+        # This serves if an interrupt comes just before `close` is called.
+        weakref.finalize(self, _clean_up, self._cleanup, self._owner)
+        self._memory = _system.create_memory_file()
+        if self._memory is not None:
+            self._cleanup.callback(os.close, self._memory)
+
+    def max_pending(self) -> int:
+        return max(1, min(CALLS_PER_CORE * self._size, self._most_pending))
+
+    def submit(self, call: Call[T]) -> Iterator[T]:
+        if len(self._workers) < self._size and all(worker.pending for worker in self._workers):
+            self._add_worker()
+        if not self._workers:
+            return call()
+        number = self._free_slots.pop() if self._free_slots else next(self._new_slots)
+        slot = Slot(self._memory, range(number * SLOT_SIZE, (number + 1) * SLOT_SIZE))
+        packet = slot.pack(call)
+        worker = min(self._workers, key=lambda worker: len(worker.pending))
+        self._send(worker, pickle.dumps((packet, slot.room)))
+        worker.pending.append(number)
+        return self._future(call, number, slot)
+
+    def close(self) -> None:
+        _clean_up(self._cleanup, self._owner)
+
+    def _add_worker(self) -> None:
+        try:
+            with _system.stop_signals_deferred():  # An interrupt must find the worker listed.
+                ours, theirs = Pipe()
+                self._cleanup.enter_context(ours)
+                with theirs:
+                    process = start_worker(theirs, self._memory, self._needs_main)
+                self._cleanup.callback(stop_worker, process)
+                self._workers.append(_Worker(process, ours, deque()))
+        except (OSError, EOFError):
+            self._size = len(self._workers)
+
+    def _send(self, worker: _Worker, request: bytes) -> None:
+        # A worker reads nothing while it sends a reply, so both could wait for the other for ever.
+        while len(request) > FITS_IN_A_PIPE and worker.pending:
+            self._receive(worker)
+        try:
+            worker.pipe.send_bytes(request)
+        except ConnectionError:
+            _report_death(worker.process)
+
+    def _future(self, call: Call[T], number: int, slot: Slot) -> Iterator[T]:
+        while number not in self._replies:
+            busy = {worker.pipe: worker for worker in self._workers if worker.pending}
+            ready = wait(busy)
+            for pipe, worker in busy.items():
+                if pipe in ready:
+                    self._receive(worker)
+        yield from results_of(self._replies.pop(number), slot, call)
+        self._free_slots.append(number)
+
+    def _receive(self, worker: _Worker) -> None:
+        try:
+            reply = worker.pipe.recv()
+        except (EOFError, OSError):
+            _report_death(worker.process)
+        self._replies[worker.pending.popleft()] = reply
+
+
+def _report_death(process: BaseProcess) -> NoReturn:
+    process.join()
+    status = process.exitcode or 0
+    how = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
+    raise ChildProcessError(f"worker process {process.pid} {how}") from None
+
+
+def _clean_up(cleanup: ExitStack, owner: int) -> None:
+    if os.getpid() == owner:  # A copy that the program has forked meanwhile must leave them be.
+        with _system.stop_signals_deferred():
+            cleanup.close()
