@@ -30,7 +30,8 @@ sanitize: .venv/dev
 	cd build/sanitize && CFLAGS='-fwrapv $(SANITIZE)' LDFLAGS='$(SANITIZE)' \
 		../../$(BIN)/python setup.py --quiet build_ext --inplace
 	cd build/sanitize && LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) PYTHONMALLOC=malloc \
-		ASAN_OPTIONS=detect_leaks=0 ../../$(BIN)/python -m pytest --capture=no --timeout=900 tests/engine
+		ASAN_OPTIONS=detect_leaks=0 ../../$(BIN)/python -m pytest --capture=no --timeout=900 \
+		tests/engine tests/input/test_line_ends.py tests/input/test_names.py::test_names_may_break_off_anywhere
 
 bench: all .venv/dev
 	$(BIN)/python -m tests.bench $(ARGS)

@@ -3,6 +3,7 @@
 import doctest
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -20,6 +21,8 @@ def blocks(page, language):
 @pytest.fixture(autouse=True)
 def beside_the_data(tmp_path, monkeypatch):
     (tmp_path / "data").symlink_to(DATA)
+    (tmp_path / "tetrisbatch").mkdir()
+    shutil.copy(ROOT / "tetrisbatch" / "reference.py", tmp_path / "tetrisbatch")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{Path(script('tetris')).parent}:{os.environ['PATH']}")
 

@@ -7,11 +7,6 @@ The game is defined in `reference.py`. The sister puzzles are in `tetrisbatch.fi
 import importlib as _importlib
 import typing as _typing
 
-from tetrisbatch._errors import InputError
-from tetrisbatch._rules.board import Board, Movement
-from tetrisbatch._rules.movement import Placement
-from tetrisbatch._rules.rules import Rules
-
 __version__ = "1.1.0"
 __all__ = [
     "Board",
@@ -26,18 +21,33 @@ __all__ = [
     "replay",
 ]
 
+# Each name is loaded on first use, so that a command pays only for what it needs.
+_HOMES = {
+    "Board": "_rules.board",
+    "InputError": "_errors",
+    "Movement": "_rules.board",
+    "Placement": "_rules.movement",
+    "Rules": "_rules.rules",
+    "height": "_api",
+    "heights": "_api",
+    "replay": "_api",
+}
+
 if _typing.TYPE_CHECKING:
     from tetrisbatch import fillit, goban
     from tetrisbatch._api import height, heights, replay
+    from tetrisbatch._errors import InputError
+    from tetrisbatch._rules.board import Board, Movement
+    from tetrisbatch._rules.movement import Placement
+    from tetrisbatch._rules.rules import Rules
 else:
 
     def __getattr__(name: str) -> object:
-        """Load the rest on first use, so that each command pays only for its own part."""
-        if name not in __all__:
-            raise AttributeError(f"module 'tetrisbatch' has no attribute {name!r}")
         if name in ("fillit", "goban"):
             return _importlib.import_module(f"tetrisbatch.{name}")
-        globals()[name] = getattr(_importlib.import_module("tetrisbatch._api"), name)
+        if name not in _HOMES:
+            raise AttributeError(f"module 'tetrisbatch' has no attribute {name!r}")
+        globals()[name] = getattr(_importlib.import_module(f"tetrisbatch.{_HOMES[name]}"), name)
         return globals()[name]
 
     def __dir__() -> list[str]:

@@ -15,7 +15,7 @@ records' `bad_moves`, and the next line is played as usual.
 The rest of this folder is about speed alone: it gives the same heights as tetrisbatch/reference.py.
 """
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import cython
 from cython.cimports.cpython.buffer import PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
@@ -25,8 +25,10 @@ from cython.cimports.tetrisbatch._engine.records import Records
 from cython.cimports.tetrisbatch._engine.table import Index, Text
 
 from tetrisbatch._engine.back_ends import engine_name
-from tetrisbatch._engine.movements import MovingEngine
 from tetrisbatch._rules.rules import Rules
+
+if TYPE_CHECKING:
+    from tetrisbatch._engine.movements import MovingEngine
 
 BLOCK = LARGEST_DEAL  # `play` is fastest on blocks of so many bytes.
 BAD_MOVES_KEPT = 5
@@ -109,7 +111,11 @@ class borrowed:
     def __enter__(self) -> "Engine | MovingEngine":
         idle = _idle.pop(self.rules, None)
         self.engine = idle or Engine(self.rules)
-        self.lent = MovingEngine(self.engine, self.rules) if self.rules.movements else self.engine
+        self.lent = self.engine
+        if self.rules.movements:
+            from tetrisbatch._engine.movements import MovingEngine  # It brings `Board` along.
+
+            self.lent = MovingEngine(self.engine, self.rules)
         return self.lent
 
     def __exit__(self, *_: object) -> None:

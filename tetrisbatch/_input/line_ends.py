@@ -7,9 +7,11 @@ CRs before each LF, and they too are one line end.
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import cython
 from cython.cimports.cpython.buffer import PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
+from cython.cimports.cpython.bytearray import PyByteArray_FromStringAndSize, PyByteArray_Resize
 from cython.cimports.libc.setjmp import sigjmp_buf, siglongjmp, sigsetjmp
 from cython.cimports.libc.signal import SIGBUS
 from cython.cimports.libc.stdint import uint64_t
@@ -46,7 +48,7 @@ def with_line_feeds(blocks: Iterable[bytes], is_live: bool = False) -> Iterator[
         if is_live and body:
             uses_bare_returns = b"\r" in body and b"\n" not in body
         kept = min(len(text) - len(body), 1 if uses_bare_returns else MOST_RETURNS)
-        converted = _converted(text[: len(text) - kept])
+        converted: Any = _converted(text[: len(text) - kept])
         if kept:
             converted += b"\n"
         yield converted[1:] if returns else converted
@@ -107,27 +109,38 @@ def find_line_end(text: object, limit: cython.Py_ssize_t, last: bool = False) ->
 
 
 @cython.cfunc
-def _converted(block: bytes) -> bytes:
-    """Copy the block a stride at a time, and close up the copy wherever a CR is dropped."""
+def _converted(block: bytes) -> object:
+    """Drop each CR that is part of a longer line end, and turn the others into LF."""
+    text: cython.p_const_uchar = block
     size: cython.Py_ssize_t = len(block)
-    padded: bytes = block + bytes(2 * STRIDE)
-    text: cython.p_const_uchar = padded
-    made = bytearray(len(padded))
+    made = PyByteArray_FromStringAndSize(cython.NULL, size)
     first: cython.p_char = made
-    copy: cython.p_char = first  # `copy[at]` is where `text[at]` goes.
-    start: cython.Py_ssize_t
-    for start in range(0, size, STRIDE):
+    copy: cython.p_char = first  # `text[at]` goes to `copy[at]`, so this moves back for each drop.
+    start: cython.Py_ssize_t = 0
+    at: cython.Py_ssize_t
+    # For speed, whole strides are copied, and the copy is closed up over each dropped CR.
+    while start + 2 * STRIDE <= size:
         memcpy(copy + start, text + start, STRIDE)
         returns: uint64_t = returns_in_stride(text + start)
         while returns:
-            at: cython.Py_ssize_t = start + lowest_bit(returns)
+            at = start + lowest_bit(returns)
             returns &= returns - 1
             if text[at + 1] == LF or _line_end_length(text + at, STRIDE) > 1:
                 memcpy(copy + at, text + at + 1, STRIDE)
                 copy -= 1
             else:
                 copy[at] = LF
-    return first[: copy + size - first]
+        start += STRIDE
+    # The rest gets the same treatment, a byte at a time.
+    for at in range(start, size):
+        if text[at] != CR:
+            copy[at] = text[at]
+        elif _line_end_length(text + at, size - at) > 1:
+            copy -= 1
+        else:
+            copy[at] = LF
+    PyByteArray_Resize(made, copy + size - first)
+    return made
 
 
 @cython.cfunc
