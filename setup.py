@@ -40,6 +40,8 @@ def compiled(sources: list[Path], back_end: str = "", *flags: str) -> list[Exten
         extension.extra_compile_args = ["-O3", "-g0", *flags]
         if name in ("flat", "tall"):
             extension.extra_compile_args.append("-fno-tree-vectorize")
+        if name in ("records", "heights"):  # Their tiny loops run once for each line.
+            extension.extra_compile_args.append("-funroll-loops")
     return extensions
 
 

@@ -22,8 +22,16 @@ MAY_IMPORT = {
     "_workers.runners": set(),
     "_workers": {"_input", "_splitter", "_rules", "_engine", "_output"},
     "_merger": {"_workers", "_workers.runners"},
-    "_pipeline": {"_input", "_splitter", "_rules", "_workers", "_workers.runners", "_merger"},
-    "_tools": {"_input", "_rules", "_engine", "_output", "fillit"},
+    "_pipeline": {
+        "_input",
+        "_splitter",
+        "_rules",
+        "_engine",
+        "_workers",
+        "_workers.runners",
+        "_merger",
+    },
+    "_tools": {"_input", "_rules", "_engine", "_output", "fillit", "height"},
     "fillit": {"_rules"},
     "goban": {"_input", "_output"},
 }

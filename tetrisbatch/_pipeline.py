@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import cached_property, partial
-from itertools import chain, groupby, takewhile, tee
+from itertools import chain, groupby, tee
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from tetrisbatch._input.top import Top
@@ -22,7 +22,7 @@ from tetrisbatch._splitter.sizing import Sizing
 from tetrisbatch._splitter.splitter import Given, Splitter
 from tetrisbatch._workers.job import Job
 from tetrisbatch._workers.results import Place, Result
-from tetrisbatch._workers.runners.runner import InProcess, Runner
+from tetrisbatch._workers.runners.runner import Call, InProcess, Runner
 from tetrisbatch._workers.task import count_lines_of, play
 
 if TYPE_CHECKING:
@@ -108,6 +108,7 @@ class Pipeline:
     # The four routes
 
     def _play_in_parent(self, tasks: Iterator[Task], _: Runner) -> Iterator[Result]:
+        """One `play` takes the whole group, so all fragments of a line reach the same engine."""
         return play(self._job, self.tally.place, tasks)
 
     def _play_files(self, tasks: Iterator[Task], runner: Runner) -> Iterator[Result]:
@@ -128,17 +129,23 @@ class Pipeline:
         from tetrisbatch._engine.segment import NO_MOVES, PlayedSegment
         from tetrisbatch._workers import long_line
 
-        line, again = tee(line)
-        game: PlayedSegment | None = NO_MOVES
-        wanted = takewhile(lambda _: game is not None, line)
-        calls = (partial(long_line.play_alone, self._job, _segment(task)) for task in wanted)
-        for played, progress in merge(runner, calls):
-            game = game.join(played) if game and played else None
+        # `from_start` yields all the line's tasks again, also those that are not yet cut.
+        for_workers, from_start = tee(line)
+        game: PlayedSegment | None = NO_MOVES  # It becomes None when a join fails.
+
+        def calls() -> Iterator[Call[tuple[PlayedSegment | None, Result]]]:
+            for task in for_workers:
+                if game is None:
+                    return
+                yield partial(long_line.play_alone, self._job, _segment(task))
+
+        for played, progress in merge(runner, calls()):
+            game = None if game is None or played is None else game.join(played)
             yield progress
-        if game:
-            yield from long_line.report(self._job, self.tally.place, list(again), game.record)
+        if game is None:
+            yield from play(self._job, self.tally.place, from_start)
         else:
-            yield from play(self._job, self.tally.place, again)
+            yield from long_line.report(self._job, self.tally.place, list(from_start), game.record)
 
     def _with_places(self, tasks: Iterator[Task], counter: Runner) -> Iterator[tuple[Place, Task]]:
         """Tell each task its first line's number, if the format shows it, by counting ahead."""
@@ -147,7 +154,7 @@ class Pipeline:
             return
         being_counted: deque[Task] = deque()
 
-        def counting_calls() -> Iterator[Callable[[], Iterator[int]]]:
+        def counting_calls() -> Iterator[Call[int]]:
             for task in tasks:
                 being_counted.append(task)
                 yield partial(count_lines_of, task)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 MOST_WORKERS = 1024
+PIPE_ROOM = 1 << 16 if sys.platform == "linux" else 1 << 13  # So much can wait unread in a `Pipe`.
 _WIDEST_PIPE = 1 << 20  # Linux allows so many bytes by default.
 _SELECTABLE = 1024  # `select` takes no descriptor from this number on.
 _STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM}

@@ -41,10 +41,15 @@ class Top(NamedTuple):
     def read(self, text: Iterable[bytes], source: Source) -> Iterator[bytes]:
         """Yield the source's plain text from its first game on."""
         games = without_first_lines(text, self.skip_lines)
-        yield from self.check_names(games, source)
+        yield from self._while_checking(games, source)
         yield from games
 
-    def check_names(self, games: Iterator[bytes], source: Source) -> Iterator[bytes]:
+    def check(self, games: Iterator[bytes], source: Source) -> None:
+        """Read just enough of the games to check their names, and nothing if they have none."""
+        for _ in self._while_checking(games, source):
+            pass
+
+    def _while_checking(self, games: Iterator[bytes], source: Source) -> Iterator[bytes]:
         """Pass blocks on until the names are known to be sound, or else raise InputError."""
         if self.is_move is None:
             return

@@ -60,6 +60,11 @@ class NamedFile(NamedTuple):
 
 
 def opened(file: File | NamedFile) -> AbstractContextManager[File]:
+    """Give a chunk's file to whoever plays the chunk.
+
+    On this machine it is a `File`, which is open already: in a worker it has opened itself again
+    as it was unpickled (see `LocalFile.__reduce__`). For a cluster it is a `NamedFile`.
+    """
     return cast(File, file.open()) if isinstance(file, NamedFile) else nullcontext(file)
 
 

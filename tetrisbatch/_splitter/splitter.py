@@ -3,7 +3,6 @@
 docs/architecture.md has the same choices as a table of routes.
 """
 
-from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import count
 
@@ -124,8 +123,7 @@ class Splitter:
 
     def _split_file(self, input: Input, file: File, named: NamedFile | None) -> Iterator[Placed]:
         start, end = range_of_games(file, self._top.skip_lines)
-        first_blocks = self._top.check_names(plain_range(file, start, end, FILE_BLOCK), file)
-        deque(first_blocks, maxlen=0)  # They are read only for that check.
+        self._top.check(plain_range(file, start, end, FILE_BLOCK), file)  # It serves --id alone.
         games = FileChunk(input, named or file, start, end)
         for chunk in split_file(file, games, self._chunk_size):
             self._assigned_bytes += chunk.end - chunk.start

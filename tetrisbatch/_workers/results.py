@@ -49,7 +49,7 @@ class Recorder:
     def __init__(self, job: Job, place: Place) -> None:
         self._job = job
         self._sink = job.format.new_sink()
-        self._place = place
+        self._place = place  # The current result starts here.
         self._unfinished_error: InputError | None = None  # It waits for its line to end.
         self.has_failed = False  # A bad line has ended the run.
         self._start_result()
@@ -59,16 +59,8 @@ class Recorder:
         return self._sink.size
 
     def add(self, input: Input, lines: Lines, records: Records) -> None:
-        errors = self._errors_by_row(lines, records)
-        if self._job.keep_going:
-            self._unfinished_error = errors.pop(len(records), None)
-        elif errors:
-            first = min(errors)
-            errors = {first: errors[first]}
-            records.truncate(first)
-            self.has_failed = True
-        if errors:
-            self._note_errors(errors, lines, records)
+        has_errors = records.bad_moves or lines.errors or self._unfinished_error
+        errors = self._settle_errors(lines, records) if has_errors else {}
 
         is_left_out = bytearray(len(records))
         if gameless := records.count_gameless():
@@ -79,11 +71,10 @@ class Recorder:
             if self._job.skip_blank:
                 is_left_out = is_blank
 
-        first_line = self._place.line_in(input)
+        first_line = self._place.line_in(input) + self._lines
         self._sink.add(
             PlayedLines(records, input.name, first_line, lines.names, errors, is_left_out)
         )
-        self._place = self._place.after(input, len(records))
         self._lines += len(records)
 
     def take(self, input: Input, position: int = 0) -> Result:
@@ -99,12 +90,26 @@ class Recorder:
             self._bad_lines,
             self._errors,
         )
+        self._place = self._place.after(input, self._lines)
         self._start_result()
         return result
 
     def _start_result(self) -> None:
         self._lines = self._blank_lines = self._bad_lines = 0
         self._errors: list[InputError] = []
+
+    def _settle_errors(self, lines: Lines, records: Records) -> dict[int, InputError]:
+        """Return the errors to report now, by row. The first ends a job that does not go on."""
+        errors = self._errors_by_row(lines, records)
+        if self._job.keep_going:
+            self._unfinished_error = errors.pop(len(records), None)
+        else:
+            first = min(errors)
+            errors = {first: errors[first]}
+            records.truncate(first)
+            self.has_failed = True
+        self._note_errors(errors, lines, records)
+        return errors
 
     def _errors_by_row(self, lines: Lines, records: Records) -> dict[int, InputError]:
         """Gather each bad line's first error. The engine knows only those of bad moves."""

@@ -20,6 +20,7 @@ cdef class Dealer:
     cdef unsigned char* codes
     cdef int* ends
     cdef int* next_end  # of the first line not yet recorded
+    cdef bint has_bare_ends  # Some line of this block ends in a code that is no move.
     cdef Deal deal
 
     cdef int play(self, Text text, Index size) except -1

@@ -10,7 +10,7 @@ from importlib import import_module
 
 import cython
 from cython.cimports.libc.stdlib import free, malloc
-from cython.cimports.libc.string import memset
+from cython.cimports.libc.string import memchr, memset
 from cython.cimports.tetrisbatch._engine.lanes.dealer import LARGEST_DEAL
 from cython.cimports.tetrisbatch._engine.lanes.guide import Trail, play_guided
 from cython.cimports.tetrisbatch._engine.lanes.player import FIELD, LARGEST_VECTOR, WIDTH, Player
@@ -133,6 +133,7 @@ def _play_codes(dealer: Dealer, count: Index) -> cython.int:
             start = _replay(dealer, None, 0, start, count)
         return 0
     _deal(dealer, player, count)
+    dealer.has_bare_ends = memchr(dealer.codes, LAST, count) != cython.NULL
     with cython.nogil:
         player.play(cython.address(dealer.deal))
     dealer.reader.records.reserve(count)
@@ -221,21 +222,31 @@ def _copy_results(
     totals: Text = dealer.deal.cleared
     vector: Index = player.lanes * size
     origin: Index = lane * size - (dealer.deal.runs[lane] - codes + 1) * vector
-    line: Index = 0
-    while ends[line] <= stop:
-        end: Index = ends[line]
-        result: Index = _number(heights + (origin + end * vector), size)
+    count: Index = 0
+    while ends[count] <= stop:
+        result: Index = _number(heights + (origin + ends[count] * vector), size)
         if result == (1 << 8 * size) - 1:
             break
-        height[line] = result
-        cleared[line] = _number(totals + (origin + end * vector), 2) if size == 2 else 0
-        moves[line] = end - start - (codes[end - 1] == LAST)
-        start = end
-        line += 1
-    dealer.next_end += line
-    records.count += line
-    player.games_played += line
-    return start
+        height[count] = result
+        if size == 2:
+            cleared[count] = _number(totals + (origin + ends[count] * vector), 2)
+        count += 1
+    if count == 0:
+        return start
+    # The other columns have loops of their own, which the compiler turns into vector code.
+    if size == 1:
+        memset(cleared, 0, count * cython.sizeof(Index))
+    line: Index
+    moves[0] = ends[0] - start
+    for line in range(1, count):
+        moves[line] = cython.cast(cython.uint, ends[line] - ends[line - 1])
+    if dealer.has_bare_ends:
+        for line in range(count):
+            moves[line] -= codes[ends[line] - 1] == LAST
+    dealer.next_end += count
+    records.count += count
+    player.games_played += count
+    return ends[count - 1]
 
 
 @cython.cfunc

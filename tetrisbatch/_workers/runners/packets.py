@@ -16,7 +16,7 @@ from tetrisbatch._errors import OnlyInParentError
 from tetrisbatch._workers.runners.runner import Call, T
 
 MOST_SENT = 1 << 24  # A call whose results have more bytes is run by the parent instead.
-_LEAST_SHARED = 512
+_LEAST_SHARED = 4096  # Fewer bytes are sent faster than they are mapped.
 
 Stored = bytes | range  # These are the bytes themselves, or their place in the shared memory.
 Packet = list[Stored]  # It has a pickle, and then the content of each memoryview.

@@ -21,9 +21,9 @@ from tetrisbatch._workers.runners.process import start_worker, stop_worker
 from tetrisbatch._workers.runners.runner import CALLS_PER_CORE, Call, T
 
 SLOT_SIZE = 1 << 25  # Only the bytes that are in use take memory.
-FITS_IN_A_PIPE = 1024  # A pipe on any system has room for all pending requests of this size.
 KEPT_DESCRIPTORS = 24  # They are left for the output and for a tall stack's files.
 DESCRIPTORS_PER_WORKER = 3
+_MOST_QUEUED = 2 * CALLS_PER_CORE  # Two merges may have calls pending at once.
 
 
 class _Worker(NamedTuple):
@@ -89,8 +89,9 @@ class Pool:
             self._size = len(self._workers)
 
     def _send(self, worker: _Worker, request: bytes) -> None:
-        # A worker reads nothing while it sends a reply, so both could wait for the other for ever.
-        while len(request) > FITS_IN_A_PIPE and worker.pending:
+        # A worker reads nothing while it sends a reply. So if a request might not fit in the pipe,
+        # it is sent only to an idle worker, or else each side could wait for the other for ever.
+        while len(request) > _system.PIPE_ROOM // _MOST_QUEUED and worker.pending:
             self._receive(worker)
         try:
             worker.pipe.send_bytes(request)
