@@ -179,3 +179,19 @@ def test_many_large_files_are_closed_as_they_are_done(games):
     line = 'ulimit -n 64; "$0" run -w2 --chunk-size=8K --columns=line $(yes "$1" | head -200)'
     done = shell(line, games.path)
     assert (done.stderr, done.stdout.count("\n")) == ("", 1 + 200 * games.text.count(b"\n"))
+
+
+@pytest.mark.parametrize(
+    "route", [["-w1"], ["-w2"], ["-w2", "--chunk-size=9"], ["-w1", "--chunk-size=9"]]
+)
+def test_a_bad_file_is_one_bad_line(tmp_path, route):
+    whole = gzip.compress(b"id,moves\ng,Q0\ng,Q0\ng,Q0,Q")
+    inputs = {"a": whole[:-4], "b": b"PK\3\4" + bytes(300), "c": b"g,I0"}
+    for name, content in inputs.items():
+        (tmp_path / name).write_bytes(content)
+    options = ("--id", "--header", "--on-error=mark", "--columns=file,line,height", *route)
+    done = tetrisbatch("run", *inputs, "-", "c", *options, stdin=inputs["a"], cwd=tmp_path)
+    rows = "a,2,2 a,3,2 a,4, b,1, c,1,1 <stdin>,2,2 <stdin>,3,2 <stdin>,4, c,1,1"
+    assert (done.returncode, done.stdout.split()[1:]) == (1, rows.split())
+    assert done.stderr.startswith("a:4: the gzip data ends too soon")
+    assert done.stderr.endswith("3 bad lines marked as error\n")

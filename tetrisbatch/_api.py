@@ -13,6 +13,7 @@ from typing import IO, Any, Literal, NamedTuple, TypedDict, Unpack, overload
 from tetrisbatch._engine import RECORD_COLUMNS, borrowed
 from tetrisbatch._errors import InputError, Mistake, printable
 from tetrisbatch._input.file_objects import FileObject, standard_input_of_program
+from tetrisbatch._input.folders import files_of
 from tetrisbatch._input.items import Items
 from tetrisbatch._input.locations import NAMES_OF_STANDARD_INPUT
 from tetrisbatch._output.arrays import arrays_format
@@ -148,7 +149,7 @@ class _Run(NamedTuple):
         if self.executor is not None:
             cluster = cluster_of(self.executor, max(self.workers, usable_cores()))
         return Pipeline(
-            [self.input],
+            files_of([self.input]) if isinstance(self.input, str) else [self.input],
             self.job,
             workers=self.workers,
             chunk_size=self.chunk_size,
@@ -173,7 +174,8 @@ def _buffers(pipeline: Pipeline) -> Generator[list[memoryview], None, None]:
         with closing(pipeline.run()) as outputs:
             yield from (output.content for output in outputs if output.content)
     except InputError as error:
-        if not error.may_be_title:
+        # The same lines would be skipped in a folder's other files, which may have no title.
+        if not error.may_be_title or pipeline.splitter.input_count > 1:
             raise
         hint = f"if this line is a title or header, use skip_lines={error.line}"
         raise error.with_hint(hint) from None

@@ -12,6 +12,9 @@ class Mistake(Enum):
     FAILED_MOVEMENT = auto()
     BAD_NAME = auto()
     TABLE_ROW = auto()  # The line makes sense only as a row of a table.
+    NEEDS_ROTATION = auto()
+    OTHER_SPELLING = auto()  # It is a move as another game spells it.
+    BAD_FILE = auto()  # The input is damaged from here on, or cannot be read at all.
     NOT_A_LINE = auto()  # An item of a Python iterable is not one line of text.
 
 
@@ -24,7 +27,7 @@ class InputError(ValueError):
     # The defaults stand here, as the pickles of 1.0 and 1.1 lack these attributes.
     mistake: Mistake | None = None
     word = ""
-    may_be_title = False  # Neither this line nor any before it in its input holds a move.
+    may_be_title = False  # This line, and all before it in its input, look like headings.
 
     def __init__(
         self,

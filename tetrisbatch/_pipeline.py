@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from tetrisbatch._input.top import Top
 from tetrisbatch._merger import Tally, merge
+from tetrisbatch._rules.headings import is_heading
 from tetrisbatch._rules.moves import is_move
 from tetrisbatch._rules.rules import needs_main_module
 from tetrisbatch._splitter.chunks import FileChunk, Locality, Segment, Task, WholeFile
@@ -53,6 +54,7 @@ class Pipeline:
         workers: int = 1,
         chunk_size: int | None = None,
         skip_lines: int = 0,
+        header: bool = False,
         cluster: "Cluster | None" = None,
     ) -> None:
         self._job = job
@@ -64,8 +66,9 @@ class Pipeline:
         # Only the output ratio flows backwards: it keeps a task's output small enough to send.
         cluster_cores = cluster.cores if cluster else None
         sizing = Sizing(chunk_size, workers, cluster_cores, self.tally.output_ratio)
-        top = Top(skip_lines, partial(is_move, rules=job.rules) if job.has_names else None)
-        self.splitter = Splitter(inputs, top, sizing)
+        checks_names = partial(is_move, rules=job.rules) if job.has_names else None
+        top = Top(skip_lines, header, partial(is_heading, rules=job.rules), checks_names)
+        self.splitter = Splitter(inputs, top, sizing, job.keep_going)
 
     def run(self) -> Generator[Output, None, None]:
         """Yield the output in order. Unless the job keeps going, a bad line raises InputError."""
@@ -150,7 +153,7 @@ class Pipeline:
     def _with_places(self, tasks: Iterator[Task], counter: Runner) -> Iterator[tuple[Place, Task]]:
         """Tell each task its first line's number, if the format shows it, by counting ahead."""
         if not self._job.format.needs_line_numbers:
-            yield from ((Place(), task) for task in tasks)
+            yield from ((Place(), task) for task in tasks)  # This format will not look at it.
             return
         being_counted: deque[Task] = deque()
 

@@ -138,7 +138,6 @@ def test_a_stack_larger_than_memory():
     [
         ("missing", "missing: No such file or directory"),
         ("\x1b[2J", "\\x1b[2J: No such file or directory"),
-        (".", ".: Is a directory"),
         ("/dev/zero", "/dev/zero:1:1: " + "\\x00" * 12 + f"... is not text, but {NULS}"),
     ],
 )
@@ -164,12 +163,13 @@ def test_a_full_log_does_not_lose_the_heights(tmp_path):
 
 
 def test_marked_lines_are_reported_before_a_later_failure(tmp_path):
-    (tmp_path / "cut").write_bytes(b"\x1f\x8b")
-    done = tetrisbatch("run", "--on-error=mark", "-", "cut", stdin="Q9", cwd=tmp_path)
-    assert done.stderr.splitlines()[1:] == [
-        "1 bad line marked as error",
-        "cut: the gzip data ends too soon: the file is truncated",
-    ]
+    done = tetrisbatch(
+        *("run", "--on-error=mark"),
+        stdin=b"Q9\n" + b"L0," * 2_000_000,
+        env={**os.environ, "TMPDIR": str(tmp_path / "missing")},
+    )
+    _, count, failure = done.stderr.splitlines()
+    assert count == "1 bad line marked as error" and "cannot keep a tall stack" in failure
 
 
 def test_a_closed_standard_output_matters_only_if_it_is_used(tmp_path):

@@ -7,17 +7,32 @@ from tetrisbatch import InputError, heights
 
 
 @pytest.mark.parametrize(
-    ("text", "options", "line"),
+    ("text", "options"),
     [
-        ("My games\nQ0\n", [], 1),
-        (b"\nR\xe9sultats\nQ0\n", [], 2),
-        ("My games\nmoves\nQ0\n", ["--skip-lines=1"], 2),
-        ("My games\ng1,Q0\n", ["--id"], 1),
-        ("id,moves\ng1,Q0\n", ["--id"], 1),
+        ("My games\nQ0\n", []),
+        (b"\nR\xe9sultats\nQ0\n", []),
+        ("My games\nmoves\nQ0\n", ["--skip-lines=1"]),
+        ("My games\ng1,Q0\n", ["--id"]),
+        ("id,moves\ng1,Q0\n", ["--id"]),
     ],
 )
-def test_a_title_points_to_skip_lines(text, options, line):
-    assert f"--skip-lines {line})" in tetrisbatch("run", *options, stdin=text).stderr
+def test_a_title_points_to_header_which_helps(text, options):
+    assert "use --header)" in tetrisbatch("run", *options, stdin=text).stderr
+    assert tetrisbatch("run", *options, "--header", stdin=text).stdout.endswith("2\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "ending"),
+    [
+        ("I0r1", [], "says rotation = true)"),
+        ("O0,I4", [], "the square is spelt Q here, so write Q0"),
+        ('g1,s1,"I0,I4"', ["--id"], "with --moves)"),
+        ('g1,"Q0,\nQ0"', ["--id"], "with --moves)"),
+        ('"first\nround","Q0"', ["--id"], "with --moves)"),
+    ],
+)
+def test_the_likeliest_cause_is_named(text, options, ending):
+    assert tetrisbatch("run", *options, stdin=text).stderr.endswith(ending + "\n")
 
 
 @pytest.mark.parametrize("chunk_size", ["1", "4M"])
@@ -26,12 +41,7 @@ def test_a_title_points_to_skip_lines(text, options, line):
 )
 def test_no_hint_would_skip_a_game(text, chunk_size):
     done = tetrisbatch("run", "--on-error=mark", "--chunk-size", chunk_size, stdin=text)
-    assert done.returncode == 1 and "marked" in done.stderr and "--skip-lines" not in done.stderr
-
-
-def test_no_hint_would_skip_another_input_s_game(games):
-    done = tetrisbatch("run", "-", games.path, stdin="title\nQ0\n")
-    assert done.stderr.startswith("<stdin>:1:1: title") and "--skip-lines" not in done.stderr
+    assert done.returncode == 1 and "marked" in done.stderr and "--header" not in done.stderr
 
 
 @pytest.mark.parametrize("command", [["run"], ["stats"], ["show", "-", "--line=1"]])

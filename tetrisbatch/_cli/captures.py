@@ -11,7 +11,7 @@ from tetrisbatch._cli.options import OutputPath, ShowProgress, Workers
 from tetrisbatch._cli.progress import Progress
 from tetrisbatch._cli.small_files import map_texts
 from tetrisbatch._input.sources import input_name
-from tetrisbatch._output.files import OutputFile, refuse_overwriting
+from tetrisbatch._output.files import OutputFile, files_to_read
 from tetrisbatch._system import usable_cores
 
 
@@ -32,8 +32,7 @@ def command(
     from tetrisbatch.goban._captures import HEADER, capture_rows, with_file_cell
     from tetrisbatch.goban._sgf import MAX_CHARACTERS
 
-    files = files or ["-"]
-    refuse_overwriting(output, files)
+    files = files_to_read(files or ["-"], output)
     status = 0
     outcomes = map_texts(capture_rows, files, MAX_CHARACTERS, workers or usable_cores())
     with OutputFile(output) as table, closing(outcomes), Progress(progress, unit="file") as bar:

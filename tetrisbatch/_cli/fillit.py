@@ -12,7 +12,7 @@ from tetrisbatch._cli.progress import Progress
 from tetrisbatch._cli.small_files import map_texts
 from tetrisbatch._errors import printable
 from tetrisbatch._input.sources import input_name
-from tetrisbatch._output.files import STANDARD_OUTPUT, refuse_overwriting
+from tetrisbatch._output.files import STANDARD_OUTPUT, files_to_read
 from tetrisbatch._output.terminal import wants_colour
 from tetrisbatch._system import usable_cores
 from tetrisbatch.fillit._reader import LONGEST_TEXT, read_forgiving
@@ -36,8 +36,7 @@ def command(
 
     A puzzle is 1 to 26 pieces, each drawn with # and . on four lines of four characters.
     """
-    files = files or ["-"]
-    refuse_overwriting(STANDARD_OUTPUT, files)
+    files = files_to_read(files or ["-"], STANDARD_OUTPUT)
     on_terminal = sys.stdout.isatty()
     coloured = wants_colour()
     status = 0

@@ -11,11 +11,11 @@ from contextlib import ExitStack, closing, contextmanager
 from typing import NamedTuple
 
 from tetrisbatch._cli.exits import FAILED, complain, describe
-from tetrisbatch._cli.hints import with_hints
+from tetrisbatch._cli.hints import with_hint
 from tetrisbatch._cli.progress import Progress
 from tetrisbatch._errors import InputError, printable
 from tetrisbatch._input.sources import STANDARD_INPUT
-from tetrisbatch._output.files import STANDARD_OUTPUT, OutputFile, refuse_overwriting
+from tetrisbatch._output.files import STANDARD_OUTPUT, OutputFile, files_to_read, refuse_overwriting
 from tetrisbatch._output.format import Format
 from tetrisbatch._output.heights import heights_format
 from tetrisbatch._pipeline import Output, Pipeline
@@ -59,6 +59,12 @@ class RunOptions(NamedTuple):
     skip_lines: int = 0
     rules: RulesOptions = RulesOptions()
     scheduler: str | None = None
+    header: bool = False
+
+    def with_files_for(self, output: str) -> "RunOptions":
+        """Put files in place of folders and patterns. None of them may be the output."""
+        refuse_overwriting(output, self.rules.files())
+        return self._replace(files=files_to_read(self.files, output))
 
     def job(self, format: Format) -> Job:
         # Where games have names, nothing needs the output's lines to match the input's.
@@ -87,7 +93,7 @@ def format_for(columns: str | None, has_names: bool) -> Format:
 def run(
     options: RunOptions, format: Format, path: str = STANDARD_OUTPUT, notes_blanks: bool = True
 ) -> int:
-    refuse_overwriting(path, [*options.files, *options.rules.files()])
+    options = options.with_files_for(path)
     job = options.job(format)
     with _pipeline(options, job) as pipeline, OutputFile(path) as file:
         file.write(format.header)
@@ -99,6 +105,7 @@ def run(
 def run_into_folder(options: RunOptions, format: Format, location: str) -> int:
     from tetrisbatch._output.parts import Parts
 
+    options = options.with_files_for(STANDARD_OUTPUT)
     parts = Parts(location, format)
     job = options.job(format)._replace(parts=parts.writer)
     with _pipeline(options, job) as pipeline, parts.claimed():
@@ -112,7 +119,7 @@ def stats(
     from tetrisbatch._output.summary import Summary, as_text
     from tetrisbatch._output.totals import totals_format
 
-    refuse_overwriting(path, [*options.files, *options.rules.files()])
+    options = options.with_files_for(path)
     summary = Summary(top, options.has_names)
     job = options.job(totals_format(top))._replace(skip_blank=True)
     with _pipeline(options, job) as pipeline, OutputFile(path) as file:
@@ -137,6 +144,7 @@ def _pipeline(options: RunOptions, job: Job) -> Iterator[Pipeline]:
             workers=options.workers or usable_cores(),
             chunk_size=options.chunk_size,
             skip_lines=options.skip_lines,
+            header=options.header,
             cluster=cluster,
         )
 
@@ -161,14 +169,16 @@ def _follow(
     except (InputError, OSError) as error:
         if options.keep_going:  # The lines that were marked before this are still told of.
             _closing_notes(pipeline, options, notes_blanks=False)
-        raise _with_hints(error, options) if isinstance(error, InputError) else error from None
+        raise (
+            with_hint(error, options.has_names) if isinstance(error, InputError) else error
+        ) from None
 
 
 def _closing_notes(pipeline: Pipeline, options: RunOptions, notes_blanks: bool) -> int:
-    """Tell of the marked and the blank lines, and return the exit status."""
+    """Tell of the marked, blank and skipped lines, and return the exit status."""
     tally = pipeline.tally
     for error in tally.errors:
-        complain(describe(_with_hints(error, options)))
+        complain(describe(with_hint(error, options.has_names)))
     if tally.bad_lines:
         lines = "line" if tally.bad_lines == 1 else "lines"
         complain(f"{tally.bad_lines} bad {lines} marked as error")
@@ -177,9 +187,9 @@ def _closing_notes(pipeline: Pipeline, options: RunOptions, notes_blanks: bool) 
         complain(
             f"{tally.blank_lines} blank {lines_were} answered 0: --skip-blank leaves {them} out"
         )
+    if skipped := pipeline.splitter.skipped_games:
+        name, line = skipped[0]
+        inputs = "1 input" if len(skipped) == 1 else f"{len(skipped)} inputs"
+        where = f"in {inputs}, first at {printable(name)}:{line}"
+        complain(f"--skip-lines passed over games {where}: --header passes over only headings")
     return FAILED if tally.bad_lines else 0
-
-
-def _with_hints(error: InputError, options: RunOptions) -> InputError:
-    # --skip-lines would skip as many lines of every input, and the others may have no title.
-    return with_hints(error, options.has_names, may_skip_lines=len(options.files) == 1)

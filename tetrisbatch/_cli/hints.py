@@ -3,14 +3,17 @@
 from tetrisbatch._errors import InputError, Mistake
 
 
-def with_hints(error: InputError, has_names: bool, may_skip_lines: bool = False) -> InputError:
-    hinted = error
-    if error.may_be_title and may_skip_lines:
-        hinted = hinted.with_hint(
-            f"if this line is a title or header, use --skip-lines {error.line}"
-        )
+def with_hint(error: InputError, has_names: bool) -> InputError:
+    """Add a hint at the likeliest cause, if an option would mend that."""
     is_first_word = error.column in (1, 2)  # It is at 2 if it stands in quotes.
-    if error.mistake is Mistake.NOT_A_MOVE and is_first_word and not has_names:
-        hint = "if each line starts with a name and then a tab, comma or semicolon, use --id"
-        hinted = hinted.with_hint(hint)
-    return hinted
+    if error.may_be_title:
+        hint = "if this line is a title or heading, use --header"
+    elif error.mistake is Mistake.TABLE_ROW:
+        hint = "if this is a table, name the column of its games with --moves"
+    elif error.mistake is Mistake.NEEDS_ROTATION:
+        hint = "turns need --rules, with a file that says rotation = true"
+    elif error.mistake is Mistake.NOT_A_MOVE and is_first_word and not has_names:
+        hint = "if each line starts with a name, use --id; for a table, use --moves"
+    else:
+        return error
+    return error.with_hint(hint)

@@ -88,6 +88,9 @@ ChunkSize = Annotated[
     ),
 ]
 OnErrorOption = Annotated[OnError, typer.Option(help="mark: report a bad line, and go on.")]
+Header = Annotated[
+    bool, typer.Option("--header", help="Pass over the titles and headings of each input, if any.")
+]
 SkipLines = Annotated[
     int, typer.Option(min=0, metavar="N", help="Pass over the first N lines of each input.")
 ]

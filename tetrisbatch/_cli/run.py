@@ -28,6 +28,7 @@ def command(
     skip_blank: Annotated[
         bool, typer.Option("--skip-blank", help="Print nothing for a blank line, instead of 0.")
     ] = False,
+    header: options.Header = False,
     skip_lines: options.SkipLines = 0,
     rules: options.RulesFile = None,
     movements: options.MovementsFile = None,
@@ -55,6 +56,7 @@ def command(
         skip_lines=skip_lines,
         rules=games.RulesOptions(rules, movements),
         scheduler=scheduler,
+        header=header,
     )
     if output_dir is not None:
         return games.run_into_folder(run_options, format, output_dir)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tetrisbatch._cli.games import RulesOptions
-from tetrisbatch._cli.hints import with_hints
+from tetrisbatch._cli.hints import with_hint
 from tetrisbatch._cli.options import HasNames, MovementsFile, RulesFile
 from tetrisbatch._errors import InputError
 from tetrisbatch._input.names import without_name
@@ -98,7 +98,7 @@ def _draw_line(
         except InputError as error:
             if error.source:  # The file is at fault, and not the game.
                 raise
-            raise with_hints(error.at(input_name(location), number or 1), has_names) from None
+            raise with_hint(error.at(input_name(location), number or 1), has_names) from None
 
 
 def _picture(line: Iterable[bytes], rules: Rules, steps: bool, has_name: bool) -> "Picture":

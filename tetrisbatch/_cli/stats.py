@@ -24,6 +24,7 @@ def command(
     skip_blank: Annotated[
         bool, typer.Option("--skip-blank", help="Changes nothing: blank lines are counted apart.")
     ] = False,
+    header: options.Header = False,
     skip_lines: options.SkipLines = 0,
     rules: options.RulesFile = None,
     movements: options.MovementsFile = None,
@@ -40,5 +41,6 @@ def command(
         skip_lines=skip_lines,
         rules=games.RulesOptions(rules, movements),
         scheduler=scheduler,
+        header=header,
     )
     return games.stats(run_options, top, json, output)

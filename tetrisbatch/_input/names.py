@@ -68,7 +68,12 @@ class NameSplitter:
     quotes: QuoteCheck
 
     def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget the unfinished line."""
         self.unread = self.name = b""
+        self.is_past_name = self.is_bad = False
         self.quotes = QuoteCheck()
 
     def split(self, block: Block) -> Lines:
@@ -108,7 +113,8 @@ class NameSplitter:
             if not self.is_bad:
                 if next_quote < at:
                     next_quote = _find(text, at, size, ord('"'))
-                if next_quote < end or end == size or row == 0:  # or a line that spans blocks
+                may_span_blocks: cython.bint = row == 0 or end == size
+                if next_quote < end or may_span_blocks:
                     self.quotes.read(text + at, end - at)
                 memcpy(moves, text + at, end - at)
                 moves += end - at
@@ -155,17 +161,20 @@ def _name_error(start: bytes) -> InputError | None:
     """Say why the start of a line is not a name and a delimiter. A blank line has no error."""
     if is_nameless(start) and len(start) <= LONGEST_NAME:
         return None
+    mistake = Mistake.BAD_NAME
+    is_quoted = start.startswith(b'"')
+    has_closing_quote = is_quoted and b'"' in start[1:]
     if b"\0" in start:
         cause = "this name has NUL bytes, as a rotated log may: remove them with `tr -d '\\0'`"
-    elif start.startswith(b'"') and not re.match(_QUOTED + b"\\Z", start):
-        cause = 'a quoted name needs a closing " and then a comma: write "" for a quote inside it'
-        if len(start) > LONGEST_NAME and b'"' not in start[1:]:
-            cause = f"this name is too long: the limit is {LONGEST_NAME:,} bytes"
-    elif len(start) > LONGEST_NAME:
+    elif len(start) > LONGEST_NAME and not has_closing_quote:
         cause = f"this name is too long: the limit is {LONGEST_NAME:,} bytes"
+    elif is_quoted and not re.fullmatch(_QUOTED, start):
+        cause = 'a quoted name needs a closing " and then a comma: write "" for a quote inside it'
+        if not has_closing_quote:  # The cell may go on in the next line.
+            mistake = Mistake.TABLE_ROW
     else:
         cause = "this line is not a name and moves, as it has no tab, comma or semicolon"
-    return InputError(cause, column=1, mistake=Mistake.BAD_NAME)
+    return InputError(cause, column=1, mistake=mistake)
 
 
 @cython.cfunc

@@ -46,7 +46,7 @@ def read_line(location: str, number: int | None, top: Top) -> Generator[bytes, N
     Raise InputError if there is no such line.
     """
     with open_location(location) as source:
-        text = without_first_lines(top.read(plain_text(source), source), (number or 1) - 1)
+        text = without_first_lines(top.checked(plain_text(source), source, 1), (number or 1) - 1)
         for block in filter(None, text):
             line, line_end, rest = block.partition(b"\n")
             yield line

@@ -1,129 +1,103 @@
-"""The top of an input: the lines to pass over, and a check that `--id` reads its names right.
+"""The top of an input: which lines to pass over, and whether `--id` can read its names."""
 
-One line such as `s1,Q0` or `g1 Q0,Q1` may well start with a name. But if every line at the top is
-like that, the first move of each game would be lost in its name, so the input is refused.
-"""
-
-import re
-import time
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
-from tetrisbatch._errors import InputError, Mistake
 from tetrisbatch._input.decoding import without_first_lines
+from tetrisbatch._input.name_check import TOP_BYTES, TOP_LINES, until_names_are_checked
 from tetrisbatch._input.sources import Source
 
-TOP_LINES = 100
-TOP_BYTES = 1 << 16
-PATIENCE_SECONDS = 1.0  # A pipe's writer has so long to send a line that clears the suspicion.
 
-_NAMED_LINE = r'("(?:[^"]|"")*"|[^",;\t][^,;\t]*|)([,;\t ]|$)(.*)'  # name, delimiter, the rest
-_WORD = r"""[^,;\s"']+"""
-
-_NO_NAMES = (
-    "the lines start with moves, and not with names: leave out --id, "
-    "or if they are names, put them in quotes"
-)
-_SWALLOWED_MOVE = (
-    "each name ends in a move: put a tab, comma or semicolon before the moves, "
-    "or if the names do end so, put them in quotes"
-)
-_EXTRA_CELL = "each line has another cell beside its list of moves, which would be played too"
-_SOUND = "sound"
+class Skipped(NamedTuple):
+    lines: int = 0
+    first_game: int | None = None  # This line is the first game that `skip_lines` passed over.
 
 
 class Top(NamedTuple):
-    """It says what to do at the top of each input."""
+    """It says what to do at the top of each input. It is given what it needs to know of games."""
 
     skip_lines: int = 0
+    header: bool = False  # Titles and headings are passed over too.
+    is_heading: Callable[[str], bool] | None = None
     is_move: Callable[[str], bool] | None = None  # If it is given, the names are checked.
 
-    def read(self, text: Iterable[bytes], source: Source) -> Iterator[bytes]:
-        """Yield the source's plain text from its first game on."""
-        games = without_first_lines(text, self.skip_lines)
-        yield from self._while_checking(games, source)
+    @property
+    def skips(self) -> bool:
+        return self.skip_lines > 0 or self.header
+
+    def skip(self, text: Iterable[bytes]) -> tuple[Skipped, Iterator[bytes]]:
+        """Read no more of the plain text than it takes to say what is skipped. Return the rest."""
+        if not self.skips:
+            return Skipped(), iter(text)
+        lines = _LinesAhead(text)
+        looked_at = zip(range(1, self.skip_lines + 1), lines, strict=False)
+        first_game = next((number for number, line in looked_at if self._is_game(line)), None)
+        rest = without_first_lines(lines.text(), self.skip_lines)
+        if not self.header:
+            return Skipped(self.skip_lines, first_game), rest
+        lines = _LinesAhead(rest)
+        headings = self._count_headings(lines)
+        rest = without_first_lines(lines.text(), headings)
+        return Skipped(self.skip_lines + headings, first_game), rest
+
+    def checked(self, games: Iterator[bytes], source: Source, first_line: int) -> Iterator[bytes]:
+        """Pass the games on. With `--id`, first raise InputError if names would be misread."""
+        if self.is_move:
+            yield from until_names_are_checked(games, source, first_line, self.is_move)
         yield from games
 
-    def check(self, games: Iterator[bytes], source: Source) -> None:
-        """Read just enough of the games to check their names, and nothing if they have none."""
-        for _ in self._while_checking(games, source):
-            pass
+    def check(self, games: Iterator[bytes], source: Source, first_line: int) -> None:
+        """Read just enough of the games for that check, and nothing without `--id`."""
+        if self.is_move:
+            for _ in until_names_are_checked(games, source, first_line, self.is_move):
+                pass
 
-    def _while_checking(self, games: Iterator[bytes], source: Source) -> Iterator[bytes]:
-        """Pass blocks on until the names are known to be sound, or else raise InputError."""
-        if self.is_move is None:
-            return
-        top = held = b""
-        error = None
-        for block in games:
-            top = (top + block)[:TOP_BYTES]
-            held += block
-            is_whole = len(top) == TOP_BYTES or top.count(b"\n") >= TOP_LINES
-            verdict, row = _verdict_on_top(top, self.is_move)
-            if verdict in (_SOUND, None):
-                yield held
-                held, error = b"", None
-                if verdict or is_whole:
-                    return
-                continue
-            mistake = Mistake.TABLE_ROW if verdict == _EXTRA_CELL else Mistake.BAD_NAME
-            error = InputError(verdict, source.name, self.skip_lines + row + 1, 1, mistake=mistake)
-            yield b""
-            if is_whole or not _has_more_soon(source):
+    def _count_headings(self, lines: Iterable[str]) -> int:
+        """Count the lines up to the last heading before a game, and the blank ones after it."""
+        count = 0
+        for number, line in enumerate(lines, 1):
+            if self._is_game(line):
                 break
-        if error:
-            raise error
+            if _is_blank(line):
+                is_heading = count > 0 and count == number - 1
+            else:  # With names, `alice,` is a game, unless a later heading shows it to be a title.
+                is_heading = not (self.is_move and _is_lone_name(line))
+            if is_heading:
+                count = number
+        return count
+
+    def _is_game(self, line: str) -> bool:
+        return not (_is_blank(line) or (self.is_heading and self.is_heading(line)))
 
 
-def _verdict_on_top(top: bytes, is_move: Callable[[str], bool]) -> tuple[str | None, int]:
-    """Return the verdict that all the lines share, and the row of the first that has it."""
-    *lines, unfinished = top.split(b"\n", TOP_LINES)
-    if not lines and len(top) == TOP_BYTES:
-        lines = [unfinished]
-    shared, first_row = None, 0
-    for row, line in enumerate(lines):
-        verdict = _verdict_on_line(line.decode("utf-8-sig", "replace"), is_move)
-        if verdict and not shared:
-            shared, first_row = verdict, row
-        if verdict == _SOUND or verdict not in (None, shared):
-            return _SOUND, row
-    return shared, first_row
+def _is_blank(line: str) -> bool:
+    return not line.strip(""",; \t"'""")
 
 
-def _verdict_on_line(line: str, is_move: Callable[[str], bool]) -> str | None:
-    """Say how the line may be misread. A line that holds no game, such as a title, says nothing."""
-    found = re.match(_NAMED_LINE, line)
-    if not found:
-        return None
-    name, delimiter, rest = found.groups()
-    name_words = re.findall(_WORD, name)
-    is_all_moves = bool(name_words) and all(map(is_move, name_words))
-    first_word = re.search(_WORD, rest)
-    if not first_word:
-        return _NO_NAMES if is_all_moves and len(name_words) > 1 else None
-    if not is_move(first_word[0]):
-        return None
-
-    if '"' not in rest:  # Cells with quotes are checked on every line, by `quotes.py`.
-        cells = [re.findall(_WORD, cell) for cell in rest.split(delimiter)]
-        has_list = any(len(words) > 1 for words in cells)
-        if has_list and sum(map(bool, cells)) > 1:
-            return _EXTRA_CELL
-        is_set_apart = has_list or name.startswith('"')
-    else:
-        is_set_apart = len(re.findall(_WORD, rest.split('"')[1])) > 1
-    if is_set_apart:
-        return _SOUND
-    if is_all_moves:
-        return _NO_NAMES
-    last_word = re.search(r"[ |:]([^ |:]+) *$", name)
-    return _SWALLOWED_MOVE if last_word and is_move(last_word[1]) else _SOUND
+def _is_lone_name(line: str) -> bool:
+    name = line.rstrip(",;\t")
+    return name != line and not any(separator in name for separator in ",;\t ")
 
 
-def _has_more_soon(source: Source) -> bool:
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not source.has_data_waiting():
-        if time.monotonic() > deadline:
-            return False
-        time.sleep(0.01)
-    return True
+class _LinesAhead:
+    """It yields the whole lines at the top of a text, and can then give all the text again."""
+
+    def __init__(self, text: Iterable[bytes]) -> None:
+        self._rest = iter(text)
+        self._read = b""
+
+    def __iter__(self) -> Iterator[str]:
+        start = 0
+        for _ in range(TOP_LINES):
+            while b"\n" not in self._read[start:TOP_BYTES]:
+                block = next(self._rest, None) if len(self._read) < TOP_BYTES else None
+                if block is None:
+                    return
+                self._read += block
+            end = self._read.index(b"\n", start)
+            yield self._read[start:end].decode("utf-8-sig", "surrogateescape")
+            start = end + 1
+
+    def text(self) -> Iterator[bytes]:
+        return chain([self._read], self._rest)

@@ -10,6 +10,7 @@ from typing import Self
 from tetrisbatch import _system
 from tetrisbatch._errors import InputError, named, without_secrets
 from tetrisbatch._input.compression import compression_named_by
+from tetrisbatch._input.folders import files_of
 from tetrisbatch._input.locations import local_status
 from tetrisbatch._input.sources import Block
 
@@ -17,12 +18,25 @@ STANDARD_OUTPUT = "-"
 _ALREADY_OPEN = ("/dev/fd/", "/dev/stderr", "/proc/")  # Such a path names what someone has open.
 
 
+def files_to_read(locations: Iterable[str], output: str) -> list[str]:
+    """Return the files that a command's inputs stand for. None may name the output."""
+    files = files_of(locations, _status_of_file(output))
+    refuse_overwriting(output, files)
+    return files
+
+
+def _status_of_file(output: str) -> os.stat_result | None:
+    """Return the output's status, if it is a regular file that exists."""
+    with suppress(OSError):
+        status = os.fstat(1) if output == STANDARD_OUTPUT else local_status(output)
+        return status if status and stat.S_ISREG(status.st_mode) else None
+    return None
+
+
 def refuse_overwriting(output: str, inputs: Iterable[str]) -> None:
     """Raise InputError if the output is one of the inputs, under any name or by redirection."""
-    target = None
-    with suppress(OSError):
-        target = os.fstat(1) if output == STANDARD_OUTPUT else local_status(output)
-    if target is None or not stat.S_ISREG(target.st_mode):
+    target = _status_of_file(output)
+    if target is None:
         return
     for input in inputs:
         status = local_status(input)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from tetrisbatch._errors import InputError, Mistake, printable
 from tetrisbatch._rules.movement import Suffix
-from tetrisbatch._rules.rules import Move, Rules, legal_moves, shape_of
+from tetrisbatch._rules.rules import STANDARD_PIECES, Move, Rules, legal_moves, shape_of
 from tetrisbatch._rules.shape import Shape
 
 BYTE_ORDER_MARK = "\ufeff"  # It is invisible, so it counts for nothing in a column number.
@@ -104,6 +104,11 @@ def parse_move(word: str, rules: Rules) -> Move:
         if turns is not None:
             shape_of(rules, letter, 1)  # Even r0 is foreign to rules without rotation.
     except InputError as error:
+        if letter in rules.pieces and not rules.rotation:
+            raise _not_a_move(word, error.cause, Mistake.NEEDS_ROTATION) from None
+        if letter == "O" and rules.pieces.get("Q") == STANDARD_PIECES["Q"]:
+            reason = f"the square is spelt Q here, so write Q{start[1:]}"
+            raise _not_a_move(word, reason, Mistake.OTHER_SPELLING) from None
         raise _not_a_move(word, error.cause) from None
     move = letter, int(column), int(turns or 0)
     check_inside(move, rules, shown)
@@ -136,11 +141,6 @@ def is_move(word: str, rules: Rules) -> bool:
     return True
 
 
-def mentions_a_move(text: bytes) -> bool:
-    """Say whether any word starts as a move does, under any rules. A title's words do not."""
-    return re.search(rb"(?<![A-Za-z0-9])[A-Za-z]-?[0-9]{1,2}(?![0-9])", text) is not None
-
-
 def check_inside(move: Move, rules: Rules, shown: str | None = None) -> Shape:
     """Return the piece's shape. Raises InputError if it would stick out of the well."""
     letter, column, turns = move
@@ -168,9 +168,9 @@ def spellings(rules: Rules) -> Iterator[tuple[str, Move]]:
             yield f"{spell(move).lower()}r0", move
 
 
-def _not_a_move(word: str, reason: str) -> InputError:
+def _not_a_move(word: str, reason: str, mistake: Mistake = Mistake.NOT_A_MOVE) -> InputError:
     cause = f"{printable(word, QUOTED_LENGTH)} is not a move: {reason}"
-    return InputError(cause, mistake=Mistake.NOT_A_MOVE, word=word[:QUOTED_LENGTH])
+    return InputError(cause, mistake=mistake, word=word[:QUOTED_LENGTH])
 
 
 def _no_such_movement(letter: str, rules: Rules) -> str:

@@ -11,7 +11,7 @@ from enum import Enum, auto
 from typing import NamedTuple, cast
 
 from tetrisbatch._errors import InputError, without_secrets
-from tetrisbatch._input.decoding import plain_range, plain_text
+from tetrisbatch._input.decoding import plain_range, plain_text, without_first_lines
 from tetrisbatch._input.lines import Lines
 from tetrisbatch._input.locations import absolute, local_path, open_location
 from tetrisbatch._input.sources import Block, File, Source, input_name
@@ -23,7 +23,7 @@ class Input(NamedTuple):
 
     number: int
     name: str
-    first_line: int  # This is the number of its first line that is not skipped.
+    first_line: int = 1  # This is the number of its first line that is not skipped.
 
 
 class NamedFile(NamedTuple):
@@ -113,7 +113,8 @@ class WholeFile(NamedTuple):
     def blocks(self, size: int) -> Iterator[Block]:
         with self.file.open() as source:
             source.name = self.input.name
-            for block in self.top.read(plain_text(source), source):
+            games = without_first_lines(plain_text(source), self.input.first_line - 1)
+            for block in self.top.checked(games, source, self.input.first_line):
                 yield from _slices(block, size)
 
 
@@ -143,7 +144,18 @@ class ItemChunk(NamedTuple):
         return _slices(self.lines.moves, size)
 
 
-Chunk = FileChunk | Segment | WholeFile | StreamChunk | ItemChunk
+class UnreadInput(NamedTuple):
+    """All that is left of an input which the splitter could not read. It is one bad line."""
+
+    input: Input
+    end: int
+    error: InputError | OSError
+
+    def blocks(self, size: int) -> Iterator[Block]:
+        raise self.error
+
+
+Chunk = FileChunk | Segment | WholeFile | StreamChunk | ItemChunk | UnreadInput
 
 
 class Locality(Enum):

@@ -44,7 +44,7 @@ def split_file(
     """Cut `games`, which covers all of the file's.
 
     Each cut is at the last line end that keeps the chunk within its size. So if there is none,
-    we stand at the start of one line that is longer than a chunk.
+    we stand at the start of one line that is longer than a chunk, or that runs to the end.
     """
     start, end = games.start, games.end
     while start < end:

@@ -4,14 +4,16 @@ docs/architecture.md has the same choices as a table of routes.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import count
 
 from tetrisbatch import _system
+from tetrisbatch._errors import InputError
 from tetrisbatch._input import items
-from tetrisbatch._input.decoding import can_be_cut, plain_range
+from tetrisbatch._input.decoding import can_be_cut, plain_range, plain_text
 from tetrisbatch._input.locations import local_path, open_location, stored_size
 from tetrisbatch._input.sources import FILE_BLOCK, STANDARD_INPUT, File, Source, input_name, is_url
-from tetrisbatch._input.top import Top
+from tetrisbatch._input.top import Skipped, Top
 from tetrisbatch._splitter.chunks import (
     Chunk,
     FileChunk,
@@ -19,8 +21,10 @@ from tetrisbatch._splitter.chunks import (
     ItemChunk,
     Locality,
     NamedFile,
+    Segment,
     StreamChunk,
     Task,
+    UnreadInput,
     WholeFile,
 )
 from tetrisbatch._splitter.files import range_of_games, split_file
@@ -28,6 +32,7 @@ from tetrisbatch._splitter.sizing import Sizing
 from tetrisbatch._splitter.streams import split_stream
 
 MOST_FILES_IN_A_TASK = 256
+_TOP_BLOCK = 1 << 13
 
 Given = str | Source | items.Items  # An input is a location, an open file, or an iterable.
 Placed = tuple[Chunk, Locality]
@@ -36,15 +41,20 @@ Placed = tuple[Chunk, Locality]
 class Splitter:
     """It raises OSError for a missing input at once, before any other is played."""
 
-    def __init__(self, inputs: Sequence[Given], top: Top, sizing: Sizing) -> None:
+    def __init__(
+        self, inputs: Sequence[Given], top: Top, sizing: Sizing, keep_going: bool = False
+    ) -> None:
         self._inputs = inputs
+        self.input_count = len(inputs)
         self._top = top
         self._sizing = sizing
-        self._sizes = [stored_size(each) if isinstance(each, str) else None for each in inputs]
+        self._keep_going = keep_going  # An input that cannot be read is then one bad line.
+        self._sizes = list(map(self._size_of, inputs))
         self._known_bytes = sum(filter(None, self._sizes))
         self._unknown_sizes = self._sizes.count(None)
         self._assigned_bytes = 0  # So many of the known bytes are in chunks already.
         self._streamed_bytes = 0
+        self.skipped_games: list[tuple[str, int]] = []  # Each is an input's name, and a line.
 
     @property
     def total_bytes(self) -> int | None:
@@ -76,15 +86,28 @@ class Splitter:
             yield Task(next(numbers), files_locality, tuple(files))
 
     def _chunks(self) -> Iterator[Placed]:
-        first_line = self._top.skip_lines + 1
         for number, given in enumerate(self._inputs):
             if isinstance(given, str):
-                input = Input(number, input_name(local_path(given) or given), first_line)
-                yield from self._split_location(input, given)
+                input = Input(number, input_name(local_path(given) or given))
+                yield from self._up_to_damage(input, self._split_location(input, given))
             elif isinstance(given, Source):
-                yield from self._split_stream(Input(number, given.name, first_line), given)
+                input = Input(number, given.name)
+                yield from self._up_to_damage(input, self._split_stream(input, given))
             else:
-                yield from self._split_items(Input(number, items.NAME, first_line), given)
+                yield from self._split_items(Input(number, items.NAME), given)
+
+    def _up_to_damage(self, input: Input, chunks: Iterator[Placed]) -> Iterator[Placed]:
+        """If the run keeps going, let an input that fails end in one bad line."""
+        chunk = None
+        try:
+            for chunk, locality in chunks:
+                yield chunk, locality
+        except (InputError, OSError) as error:
+            # A plain file fails in mid-run only if it has changed, which spoils its earlier chunks.
+            if not self._keep_going or isinstance(chunk, FileChunk | Segment):
+                raise
+            unread = UnreadInput(chunk.input if chunk else input, 0, error)
+            yield unread, Locality.PARENT
 
     def _split_location(self, input: Input, location: str) -> Iterator[Placed]:
         size = self._sizes[input.number]
@@ -92,8 +115,11 @@ class Splitter:
         has_name = location != STANDARD_INPUT and not _system.is_private_path(path)
         for_cluster = has_name and self._sizing.cluster_cores is not None
 
-        # A small local file is not even opened here.
+        # A small local file is left to whoever plays it.
         if has_name and not for_cluster and size and size <= self._sizing.least:
+            if self._top.skips:  # Only the lines to be skipped are looked at.
+                with open_location(location) as source:
+                    input = self._past_top(input, source)
             yield self._whole(input, NamedFile.on_this_machine(location), size)
             return
 
@@ -110,9 +136,10 @@ class Splitter:
         if can_be_cut(source) and not (named and source.size <= self._sizing.least):
             yield from self._split_file(input, source, named)
         elif named and self._sizing.can_go_whole(source.size):
-            yield self._whole(input, named, source.size)
-        elif has_name and len(self._inputs) > 1 and self._sizing.can_go_whole(source.size):
-            yield self._whole(input, NamedFile.on_this_machine(location), source.size)
+            yield self._whole(self._past_top(input, source), named, source.size)
+        elif has_name and self.input_count > 1 and self._sizing.can_go_whole(source.size):
+            file = NamedFile.on_this_machine(location)
+            yield self._whole(self._past_top(input, source), file, source.size)
         else:  # A lone archive is better decoded here, while all the workers play.
             yield from self._split_stream(input, source)
 
@@ -122,8 +149,9 @@ class Splitter:
         return WholeFile(input, file, size, self._top), locality
 
     def _split_file(self, input: Input, file: File, named: NamedFile | None) -> Iterator[Placed]:
-        start, end = range_of_games(file, self._top.skip_lines)
-        self._top.check(plain_range(file, start, end, FILE_BLOCK), file)  # It serves --id alone.
+        input = self._past_top(input, file)
+        start, end = range_of_games(file, input.first_line - 1)
+        self._top.check(plain_range(file, start, end, FILE_BLOCK), file, input.first_line)
         games = FileChunk(input, named or file, start, end)
         for chunk in split_file(file, games, self._chunk_size):
             self._assigned_bytes += chunk.end - chunk.start
@@ -131,13 +159,14 @@ class Splitter:
 
     def _split_stream(self, input: Input, source: Source) -> Iterator[Placed]:
         with source:
-            size = self._sizing.stream_chunk
-            for chunk, may_go_to_worker in split_stream(input, source, self._top, size):
+            size, input_after = self._sizing.stream_chunk, partial(self._after_skipping, input)
+            for chunk, may_go_to_worker in split_stream(source, self._top, size, input_after):
                 if may_go_to_worker:
                     self._streamed_bytes += sum(map(len, chunk.text))
                 yield chunk, self._local() if may_go_to_worker else Locality.PARENT
 
     def _split_items(self, input: Input, source: items.Items) -> Iterator[Placed]:
+        input = self._after_skipping(input, Skipped(self._top.skip_lines))
         size, end = self._sizing.stream_chunk, 0
         for lines in items.read_items(source, self._top.skip_lines, size):
             end += len(lines.moves)
@@ -147,6 +176,26 @@ class Splitter:
             if is_large:
                 self._streamed_bytes += len(lines.moves)
             yield ItemChunk(input, end, lines), self._local() if is_large else Locality.PARENT
+
+    def _past_top(self, input: Input, file: Source) -> Input:
+        """Read the top of a file, if any lines are to be skipped, to see how many they are."""
+        # Small blocks are asked for, so that little of an archive is decompressed.
+        stored = file.read(file.start, file.size, _TOP_BLOCK) if isinstance(file, File) else None
+        skipped, _ = self._top.skip(plain_text(file, stored))
+        return self._after_skipping(input, skipped)
+
+    def _after_skipping(self, input: Input, skipped: Skipped) -> Input:
+        if skipped.first_game:
+            self.skipped_games.append((input.name, skipped.first_game))
+        return input._replace(first_line=skipped.lines + 1)
+
+    def _size_of(self, given: Given) -> int | None:
+        try:
+            return stored_size(given) if isinstance(given, str) else None
+        except PermissionError:
+            if not self._keep_going:
+                raise
+            return None
 
     def _local(self) -> Locality:
         """Choose between the pool and the parent, for a task that either could play."""

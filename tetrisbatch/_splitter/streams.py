@@ -1,19 +1,21 @@
 """Cuts a stream into chunks as it arrives."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from tetrisbatch._input.decoding import plain_text
 from tetrisbatch._input.sources import Source
-from tetrisbatch._input.top import Top
+from tetrisbatch._input.top import Skipped, Top
 from tetrisbatch._splitter.chunks import Input, StreamChunk
 
 LONGEST_HELD = 1 << 21  # So many bytes of an unfinished line may wait for its end.
 
 
 def split_stream(
-    input: Input, source: Source, top: Top, size: int
+    source: Source, top: Top, size: int, input_after: Callable[[Skipped], Input]
 ) -> Iterator[tuple[StreamChunk, bool]]:
     """Yield each chunk, and whether a worker may play it.
+
+    `input_after` is told what was skipped at the top, and returns the chunks' `Input`.
 
     The parent must play two kinds itself:
 
@@ -29,9 +31,11 @@ def split_stream(
             position += len(block)
             yield block
 
+    skipped, games = top.skip(plain_text(source, stored_blocks()))
+    input = input_after(skipped)
     unfinished = b""  # This is the start of a line, which waits for its end.
     is_after_fragment = False
-    for block in top.read(plain_text(source, stored_blocks()), source):
+    for block in top.checked(games, source, input.first_line):
         may_wait = not source.has_data_waiting()
         start = 0
         for cut in _cuts(block, size):

@@ -8,7 +8,7 @@ from tetrisbatch._errors import InputError, Mistake
 from tetrisbatch._input.lines import Lines
 from tetrisbatch._input.names import is_nameless, name_width
 from tetrisbatch._output.format import PlayedLines
-from tetrisbatch._rules.moves import mentions_a_move
+from tetrisbatch._rules.headings import is_heading
 from tetrisbatch._splitter.chunks import Input
 from tetrisbatch._workers.job import Job
 
@@ -114,10 +114,18 @@ class Recorder:
     def _errors_by_row(self, lines: Lines, records: Records) -> dict[int, InputError]:
         """Gather each bad line's first error. The engine knows only those of bad moves."""
         errors = dict(lines.errors)
+        # A block with many bad moves repeats itself, and is explained much faster for knowing it.
+        explained: dict[tuple[int, bytes], InputError] = {}
         for bad_move in records.bad_moves:
-            errors[bad_move.row] = bad_move.explained(self._job.rules)
+            row, column, excerpt, own_error = bad_move
+            if own_error or (column, excerpt) not in explained:
+                explained[column, excerpt] = bad_move.explained(self._job.rules)
+            errors[row] = explained[column, excerpt]
         if self._unfinished_error:
             errors[0] = self._unfinished_error
+        for row, error in lines.errors.items():
+            if error.mistake is Mistake.BAD_FILE:  # The damage may be why a move seems bad.
+                errors[row] = error
         for row in {0, *lines.errors}:
             if row in errors and row < len(records):
                 records.mark_bad(row)
@@ -125,9 +133,9 @@ class Recorder:
 
     def _note_errors(self, errors: dict[int, InputError], lines: Lines, records: Records) -> None:
         """Keep the first few errors, with their places, for the user to see."""
-        rows = sorted(errors)[: ERRORS_KEPT - len(self._errors)]
-        if not rows:
+        if not errors or len(self._errors) == ERRORS_KEPT:
             return
+        rows = sorted(errors)[: ERRORS_KEPT - len(self._errors)]
         moves = bytes(lines.moves).split(b"\n", rows[-1] + 1)
         names = lines.names.split(b"\n", rows[-1] + 1) if self._job.has_names else None
         for row in rows:
@@ -138,9 +146,11 @@ class Recorder:
                 if column and error.mistake not in (Mistake.BAD_NAME, Mistake.TABLE_ROW):
                     column += name_width(names[row])  # The engine has not seen the name.
             placed = error.at(line=self._lines + row + 1, column=column)
-            is_text = error.mistake is not Mistake.NOT_TEXT
-            follows_a_game = self._has_game_before(row, records)
-            placed.may_be_title = is_text and not follows_a_game and not mentions_a_move(text)
+            placed.may_be_title = (
+                error.mistake in (Mistake.NOT_A_MOVE, Mistake.BAD_NAME)
+                and not self._has_game_before(row, records)
+                and is_heading(text.decode("utf-8", "surrogateescape"), self._job.rules)
+            )
             self._errors.append(placed)
 
     def _has_game_before(self, row: int, records: Records) -> bool:

@@ -7,10 +7,11 @@ import sys
 from collections.abc import Iterable, Iterator
 
 from tetrisbatch._engine import BLOCK, borrowed
+from tetrisbatch._errors import InputError, Mistake, printable
 from tetrisbatch._input.line_ends import count_lines
 from tetrisbatch._input.lines import Lines
 from tetrisbatch._input.names import NameSplitter
-from tetrisbatch._splitter.chunks import Chunk, ItemChunk, Task, WholeFile
+from tetrisbatch._splitter.chunks import Chunk, ItemChunk, Task, UnreadInput, WholeFile
 from tetrisbatch._workers.job import Job
 from tetrisbatch._workers.results import ERRORS_KEPT, Place, Recorder, Result
 
@@ -20,7 +21,8 @@ RESULT_SIZE = 1 << 20  # A result is handed on as soon as it has so many bytes o
 def play(job: Job, place: Place, tasks: Iterable[Task]) -> Iterator[Result]:
     """Play tasks on one engine, so that a line may go on from one into the next.
 
-    Each task's results are yielded before the next task is drawn. `place` numbers the first line.
+    Each task's results are yielded before the next task is drawn. `place` tells the number of the
+    first line, for a format that shows it. Errors do not need it, as the merger numbers them.
     """
     recorder = Recorder(job, place)
     names = NameSplitter() if job.has_names else None
@@ -28,7 +30,7 @@ def play(job: Job, place: Place, tasks: Iterable[Task]) -> Iterator[Result]:
     def results_of(task: Task) -> Iterator[Result]:
         for chunk in task.chunks:
             try:
-                for lines in _lines_of(chunk, names):
+                for lines in _lines_of(chunk, names, job.keep_going):
                     recorder.add(chunk.input, lines, engine.play(lines.moves))
                     if recorder.has_failed:
                         yield recorder.take(chunk.input)
@@ -69,7 +71,23 @@ def count_lines_of(task: Task) -> Iterator[int]:
     yield 0 if isinstance(chunk, WholeFile) else count_lines(chunk.blocks(BLOCK))
 
 
-def _lines_of(chunk: Chunk, names: NameSplitter | None) -> Iterable[Lines]:
+def _lines_of(chunk: Chunk, names: NameSplitter | None, keep_going: bool) -> Iterator[Lines]:
     if isinstance(chunk, ItemChunk):
-        return [chunk.lines]
-    return map(names.split if names else Lines, chunk.blocks(BLOCK))
+        yield chunk.lines
+        return
+    try:
+        yield from map(names.split if names else Lines, chunk.blocks(BLOCK))
+    except (InputError, OSError) as error:
+        if not (keep_going and isinstance(chunk, WholeFile | UnreadInput)):
+            raise
+        if names:
+            names.reset()
+        yield _rest_as_one_bad_line(error)
+
+
+def _rest_as_one_bad_line(error: InputError | OSError) -> Lines:
+    """End the line in which an input broke off. All that is lost counts as that line."""
+    cause = (
+        error.cause if isinstance(error, InputError) else printable(error.strerror or str(error))
+    )
+    return Lines(b"\n", b"\n", {0: InputError(cause, mistake=Mistake.BAD_FILE)})

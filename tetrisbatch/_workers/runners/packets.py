@@ -85,6 +85,7 @@ def run_packed(call: Packet, slot: Slot) -> Reply:
         for result in slot.unpack(call)():
             results.append(slot.pack(result))
             size += sum(map(len, results[-1]))
+            # A lone result is sent whatever its size, as the parent too would hold all of it.
             if size > MOST_SENT and len(results) > 1:
                 raise OnlyInParentError
     except OnlyInParentError as error:

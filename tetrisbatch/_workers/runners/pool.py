@@ -23,7 +23,9 @@ from tetrisbatch._workers.runners.runner import CALLS_PER_CORE, Call, T
 SLOT_SIZE = 1 << 25  # Only the bytes that are in use take memory.
 KEPT_DESCRIPTORS = 24  # They are left for the output and for a tall stack's files.
 DESCRIPTORS_PER_WORKER = 3
-_MOST_QUEUED = 2 * CALLS_PER_CORE  # Two merges may have calls pending at once.
+# So many merges may share the pool at once: one plays tasks, and one may count their lines ahead.
+_MERGES = 2
+_MOST_QUEUED = _MERGES * CALLS_PER_CORE
 
 
 class _Worker(NamedTuple):
@@ -40,10 +42,11 @@ class Pool:
     """
 
     def __init__(self, size: int, needs_main: bool = False) -> None:
-        # Each pending call may hold an input open, and two merges may have calls pending.
+        # Only a low `ulimit -n` makes these limits count. A worker takes its own descriptors,
+        # and needs a pending call from each merge, which may hold an input open.
         spare = max(0, _system.spare_descriptors() - KEPT_DESCRIPTORS)
-        self._size = min(size, spare // (DESCRIPTORS_PER_WORKER + 2))
-        self._most_pending = (spare - DESCRIPTORS_PER_WORKER * self._size) // 2
+        self._size = min(size, spare // (DESCRIPTORS_PER_WORKER + _MERGES))
+        self._most_pending = (spare - DESCRIPTORS_PER_WORKER * self._size) // _MERGES
         self._needs_main = needs_main
         self._workers: list[_Worker] = []
         self._replies: dict[int, Reply] = {}  # They wait here, by slot, until their turn comes.
