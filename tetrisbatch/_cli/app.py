@@ -9,6 +9,7 @@ import typer
 from tetrisbatch import __version__
 from tetrisbatch._cli import captures, check, fillit, generate, goban, run, show, stats
 from tetrisbatch._cli.exits import run_and_exit
+from tetrisbatch._cli.help import Command
 from tetrisbatch._engine import engine_name
 
 app = typer.Typer(
@@ -48,7 +49,7 @@ def _add(name: str, command: Callable[..., int | None], **settings: bool) -> Non
         # It is guarded here too, as typer would turn a closed pipe into status 1.
         run_and_exit(lambda: command(**options))
 
-    app.command(name, context_settings=settings)(guarded)
+    app.command(name, cls=Command, context_settings=settings)(guarded)
 
 
 _add("run", run.command)

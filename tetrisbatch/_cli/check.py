@@ -41,7 +41,8 @@ def command(
     game: Annotated[
         Game,
         typer.Option(
-            help="tetris: games come on standard input. fillit: a file is the last argument."
+            metavar="tetris|fillit",
+            help="tetris: games come on standard input. fillit: a file is the last argument.",
         ),
     ] = Game.TETRIS,
     seed: Annotated[
@@ -65,8 +66,6 @@ def command(
     json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
 ) -> int:
     """Test another program, and show a minimal case for each kind that it fails.
-
-    For example: tetrisbatch check -- python3 solution.py
 
     The status is 0 only if the program passed.
     """

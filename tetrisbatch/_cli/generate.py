@@ -29,13 +29,15 @@ def command(
     kind: Annotated[
         Kind,
         typer.Option(
+            "--kind",
+            metavar="KIND",
             help="random: 1 to 100 moves a line. short: 1 to 10. played: 20 to 200 that clear "
-            "many rows. fillit: a puzzle. The others are one long line."
+            "many rows. tower, steady, floor, lid or seesaw: one long line. fillit: a puzzle.",
         ),
     ] = Kind.random,
     pieces: Annotated[
         int | None,
-        typer.Option(min=1, max=MOST_PIECES, metavar="N", help="How many, for --kind fillit."),
+        typer.Option(min=1, max=MOST_PIECES, metavar="N", help="From 1 to 26, for --kind fillit."),
     ] = None,
     seed: Annotated[
         int, typer.Option(min=0, max=2**63, metavar="N", help="The same seed gives the same file.")

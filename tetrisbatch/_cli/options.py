@@ -72,7 +72,8 @@ MovementsFile = Annotated[
 Files = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="FILE", help="Paths or URLs, plain or compressed. None, or -, is standard input."
+        metavar="FILE",
+        help="Paths, URLs, folders or patterns, compressed or not. None, or -, is standard input.",
     ),
 ]
 HasNames = Annotated[
@@ -87,7 +88,9 @@ ChunkSize = Annotated[
         help="Input for each task, such as 512, 64K or 4M. By default it grows with the input.",
     ),
 ]
-OnErrorOption = Annotated[OnError, typer.Option(help="mark: report a bad line, and go on.")]
+OnErrorOption = Annotated[
+    OnError, typer.Option(metavar="fail|mark", help="mark: report a bad line or file, and go on.")
+]
 Header = Annotated[
     bool, typer.Option("--header", help="Pass over the titles and headings of each input, if any.")
 ]

@@ -19,6 +19,8 @@ def is_heading(line: str, rules: Rules) -> bool:
     """
     if re.search(r"[\x00-\x08\x0e-\x1a]", line):  # It is not text.
         return False
+    if len(line.strip()) == 1 and line.strip().isalpha():  # It is a piece without a column.
+        return False
     cells = [[word for _, word in words(cell)] for cell in re.split("[,;\t|]", line)]
     cells = [cell for cell in cells if cell]
     if not cells or _is_like_a_move("".join(cells[0][:2]), rules):  # Its first may be `Q 0`.

@@ -118,9 +118,10 @@ class Recorder:
         explained: dict[tuple[int, bytes], InputError] = {}
         for bad_move in records.bad_moves:
             row, column, excerpt, own_error = bad_move
-            if own_error or (column, excerpt) not in explained:
-                explained[column, excerpt] = bad_move.explained(self._job.rules)
-            errors[row] = explained[column, excerpt]
+            error = explained.get((column, excerpt))
+            if error is None or own_error:
+                error = explained[column, excerpt] = bad_move.explained(self._job.rules)
+            errors[row] = error
         if self._unfinished_error:
             errors[0] = self._unfinished_error
         for row, error in lines.errors.items():
