@@ -15,7 +15,8 @@ TOP_LINES = 100
 TOP_BYTES = 1 << 16
 PATIENCE_SECONDS = 1.0  # A pipe's writer has so long to send a line that clears the suspicion.
 
-_NAMED_LINE = r'("(?:[^"]|"")*"|[^",;\t][^,;\t]*|)([,;\t ]|$)(.*)'  # name, delimiter, the rest
+# Its groups are a line's name, the delimiter, and the rest.
+_NAMED_LINE = r'("(?:[^"]|"")*"|[^",;\t][^,;\t]*|)([,;\t ]|$)(.*)'
 _WORD = r"""[^,;\s"']+"""
 
 _NO_NAMES = (

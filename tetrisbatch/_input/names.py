@@ -17,7 +17,7 @@ from tetrisbatch._errors import InputError, Mistake
 from tetrisbatch._input.lines import Lines
 from tetrisbatch._input.sources import Block
 
-LONGEST_NAME = 4096  # bytes
+LONGEST_NAME = 4096  # A name may have so many bytes.
 _LONGEST_NAME = cython.declare(cython.Py_ssize_t, LONGEST_NAME)
 _QUOTED = b'"((?:[^"]|"")*)"'
 _NOT_FOUND = cython.declare(cython.Py_ssize_t, -1)

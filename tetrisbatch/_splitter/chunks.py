@@ -161,8 +161,8 @@ Chunk = FileChunk | Segment | WholeFile | StreamChunk | ItemChunk | UnreadInput
 class Locality(Enum):
     """It says where a task is to be played."""
 
-    PARENT = auto()  # in the process that splits and merges
-    POOL = auto()  # by a worker process on this machine
+    PARENT = auto()  # The process that splits and merges plays it.
+    POOL = auto()  # A worker process on this machine plays it.
     CLUSTER = auto()
 
 

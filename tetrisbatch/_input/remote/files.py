@@ -11,7 +11,7 @@ from tetrisbatch._errors import printable, without_secrets
 from tetrisbatch._input.sources import STREAM_BLOCK, File
 
 TRIES = 4
-BACKOFF_SECONDS = 0.3  # doubled for each further try
+BACKOFF_SECONDS = 0.3  # It is doubled for each further try.
 
 
 class RemoteFile(File):
