@@ -99,7 +99,7 @@ NO_MOVES = PlayedSegment(b"", b"", 0, 0, 0)  # It relies on no row, so it joins 
 def play_segment(
     rules: Rules, warm_up: bytes, blocks: Iterable[bytes | memoryview]
 ) -> PlayedSegment | None:
-    """Play a segment, given in blocks, after up to WARM_UP bytes of the text just before it.
+    """Play a segment, given in blocks, after about WARM_UP bytes of the text just before it.
 
     The warm-up and the segment each start and end between words, and hold no line end. A line's
     first segment has an empty warm-up. Return None if the line must be played in order: it has a

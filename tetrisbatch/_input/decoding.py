@@ -1,6 +1,7 @@
 """Turns an input, as it was saved, into plain text, so that later stages know only one form.
 
-*Plain text* is not compressed, has ASCII as single bytes, and ends every line in LF.
+*Plain text* is not compressed, has ASCII as single bytes, and ends every line in LF. A UTF-8
+byte-order mark stays in, as joined files may have one on any line: it counts as a separator.
 
 Each step here takes blocks and yields blocks. It yields at least once, if only an empty block, for
 each that it takes. So its caller can always deal with what has come before the next read waits.

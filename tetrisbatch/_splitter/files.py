@@ -14,6 +14,7 @@ from tetrisbatch._input.sources import FILE_BLOCK, File
 from tetrisbatch._splitter.chunks import FileChunk, Segment
 
 LONG_LINE = 1 << 21  # A line is long if it has more bytes than this, and than a chunk.
+# The shortest must hold a name, and then all that the next segment reads of it to warm up.
 SHORTEST_SEGMENT, LONGEST_SEGMENT = 1 << 18, 1 << 23
 _NARROWEST_WINDOW, _WIDEST_WINDOW = 1 << 12, 1 << 22
 

@@ -35,6 +35,8 @@ def play_alone(job: Job, segment: Segment) -> Iterator[tuple[PlayedSegment | Non
 def _play(job: Job, segment: Segment, file: File) -> PlayedSegment | None:
     """A word that a cut goes through belongs to the later segment."""
     is_first = segment.start == segment.line_start
+    # The splitter's shortest segment is longer than a warm-up, so this never leaves the line.
+    assert is_first or segment.start - WARM_UP - _SEARCHED >= segment.line_start
     warm_up_start = segment.start if is_first else _word_start(file, segment.start - WARM_UP)
     start = segment.start if is_first else _word_start(file, segment.start)
     end = segment.end if segment.is_last else _word_start(file, segment.end)
