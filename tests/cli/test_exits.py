@@ -184,3 +184,13 @@ def test_a_checkout_that_is_not_built(tmp_path):
     shell('cp -rL "$1" . && find . -name "*.so" -delete', DATA.parent / "tetrisbatch", cwd=tmp_path)
     done = execute(sys.executable, "-S", "-m", "tetrisbatch", "run", cwd=tmp_path)
     assert done.returncode == 1 and "run make" in done.stderr and done.stderr.count("\n") == 1
+
+
+def test_sigterm_inside_a_movement_is_not_the_movement_s_failure(tmp_path):
+    (tmp_path / "rules").write_text('[movements]\nt = "stop"')
+    (tmp_path / "m.py").write_text(
+        "import signal\ndef stop(*_): signal.raise_signal(signal.SIGTERM)"
+    )
+    options = ("--rules=rules", "--movements=m.py", "--on-error=mark", "-o", "out")
+    done = tetrisbatch("run", *options, stdin="Q0t1\nQ0", cwd=tmp_path)
+    assert (done.returncode, done.stderr, (tmp_path / "out").exists()) == (143, "", False)

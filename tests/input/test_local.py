@@ -244,3 +244,11 @@ def test_a_last_line_that_cannot_be_finished_is_refused(path, monkeypatch, encod
         writer.write(more)
     with pytest.raises(InputError, match="still being written"):
         list(found)
+
+
+def test_an_open_file_that_is_still_being_written_is_refused(path):
+    with path.open("rb") as file, path.open("ab", buffering=0) as writer:
+        found = heights(file)
+        writer.write(b"Q0,")
+        with pytest.raises(InputError, match="still being written"):
+            list(found)

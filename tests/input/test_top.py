@@ -35,7 +35,22 @@ def test_headings_are_passed_over(tmp_path, top, options):
 
 
 @pytest.mark.parametrize(
-    "game", ["Q9", "X0", "QO", "Q", "Q 0", "0Q", "Q0Q2", "oops,I4", "a b c Q0", "g1:Q0", "\0\0"]
+    "game",
+    [
+        "Q9",
+        "X0",
+        "QO",
+        "Q",
+        "Q 0",
+        "0Q",
+        "Q0Q2",
+        "oops,I4",
+        "a b c Q0",
+        "g1:Q0",
+        "O0 O2 O4",
+        "a,Q0 I4 end",
+        "\0\0",
+    ],
 )
 def test_a_mistyped_game_is_no_heading(game):
     done = tetrisbatch("run", "--header", stdin=f"title\n{game}\nQ0\n")
@@ -44,8 +59,14 @@ def test_a_mistyped_game_is_no_heading(game):
 
 def test_games_without_moves_are_no_headings():
     assert tetrisbatch("run", "--header", stdin="\nQ0\n").stdout == "0\n2\n"
-    done = tetrisbatch("run", "--header", "--id", stdin="id,moves\nalice,\nbob,Q0\n")
-    assert done.stdout == "id,height\nalice,0\nbob,2\n"
+    for text in "id,moves\nal b,\n", '"id","moves"\n"al b",""\n', "al b, \n":
+        done = tetrisbatch("run", "--header", "--id", stdin=text + "bob,Q0\n")
+        assert done.stdout == "id,height\nal b,0\nbob,2\n"
+
+
+def test_no_row_after_the_names_of_the_columns_is_a_heading():
+    done = tetrisbatch("run", "--header", "--id", stdin="id,moves\ncarol,N/A\n")
+    assert done.returncode == 1 and done.stderr.startswith("<stdin>:2:7: N/A")
 
 
 def test_a_heading_after_a_game_is_a_bad_line():

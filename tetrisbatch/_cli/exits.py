@@ -18,6 +18,10 @@ PIPE_CLOSED = 141
 TERMINATED = 143
 
 
+class _Terminated(BaseException):
+    """SIGTERM raises this, so every `finally` cleans up. A SystemExit might be a movement's own."""
+
+
 def run_and_exit(command: Callable[[], int | None]) -> NoReturn:
     """Run a command, turning InputError, OSError and signals into a message and a status."""
     signal.signal(signal.SIGTERM, _terminate)
@@ -30,6 +34,8 @@ def run_and_exit(command: Callable[[], int | None]) -> NoReturn:
             sys.stdout.flush()
     except KeyboardInterrupt:
         status = INTERRUPTED
+    except _Terminated:
+        status = TERMINATED
     except BrokenPipeError:
         status = PIPE_CLOSED
     except (InputError, OSError, MemoryError) as error:
@@ -71,4 +77,4 @@ def _stand_in(descriptor: int, mode: int) -> TextIO:
 
 
 def _terminate(*_: object) -> NoReturn:
-    sys.exit(TERMINATED)  # It is an exception, so every `finally` cleans up.
+    raise _Terminated

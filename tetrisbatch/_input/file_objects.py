@@ -10,7 +10,8 @@ from contextlib import suppress
 from typing import IO, Any
 
 from tetrisbatch import _system
-from tetrisbatch._input.local_file import Version
+from tetrisbatch._errors import InputError
+from tetrisbatch._input.local_file import UNFINISHED, Version
 from tetrisbatch._input.sources import STREAM_BLOCK, Source
 
 
@@ -36,6 +37,12 @@ class FileObject(Source):
 
     def has_data_waiting(self) -> bool:
         return not self._is_live or _system.is_readable(self._file.fileno(), 0)
+
+    def rest_of_last_line(self) -> bytes:
+        """It was read to its very end. So if it has grown, its writer is within that line."""
+        if self._version and os.fstat(self._file.fileno()).st_size > self._version.status.st_size:
+            raise InputError(UNFINISHED, self.name)
+        return b""
 
     def _full_blocks(self) -> Iterator[bytes]:
         while True:

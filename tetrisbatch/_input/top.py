@@ -1,5 +1,6 @@
 """The top of an input: which lines to pass over, and whether `--id` can read its names."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
@@ -7,6 +8,9 @@ from typing import NamedTuple
 from tetrisbatch._input.decoding import without_first_lines
 from tetrisbatch._input.name_check import TOP_BYTES, TOP_LINES, until_names_are_checked
 from tetrisbatch._input.sources import Source
+
+_NAME_ALONE = r"""("[^"]*"|[^,;\t]*)[,;\t][ "]*"""
+_NAMES_OF_COLUMNS = r"""(?i).*[,;\t][ "]*(moves|game)[ ",;\t]*"""
 
 
 class Skipped(NamedTuple):
@@ -56,13 +60,15 @@ class Top(NamedTuple):
     def _count_headings(self, lines: Iterable[str]) -> int:
         """Count the lines up to the last heading before a game, and the blank ones after it."""
         count = 0
+        is_past_columns = False  # After the row that names the columns, any other is a game.
         for number, line in enumerate(lines, 1):
-            if self._is_game(line):
-                break
             if _is_blank(line):
                 is_heading = count > 0 and count == number - 1
+            elif is_past_columns or self._is_game(line):
+                break
             else:  # With names, `alice,` is a game, unless a later heading shows it to be a title.
-                is_heading = not (self.is_move and _is_lone_name(line))
+                is_heading = not (self.is_move and re.fullmatch(_NAME_ALONE, line))
+                is_past_columns = re.fullmatch(_NAMES_OF_COLUMNS, line) is not None
             if is_heading:
                 count = number
         return count
@@ -73,11 +79,6 @@ class Top(NamedTuple):
 
 def _is_blank(line: str) -> bool:
     return not line.strip(""",; \t"'""")
-
-
-def _is_lone_name(line: str) -> bool:
-    name = line.rstrip(",;\t")
-    return name != line and not any(separator in name for separator in ",;\t ")
 
 
 class _LinesAhead:

@@ -13,7 +13,7 @@ _NUMBERED_LETTER = r"(?ai)[a-z]-?[0-9]"
 
 
 def is_heading(line: str, rules: Rules) -> bool:
-    """Say whether a line has words, and neither starts with a move nor has a cell that ends in one.
+    """Say whether a line has words, and no cell that may be a list of moves.
 
     So `id,moves` and `Results for Q3 2026` are headings, but `X0`, `QO,I4` and `alice,Q0` are not.
     """
@@ -21,15 +21,16 @@ def is_heading(line: str, rules: Rules) -> bool:
         return False
     if len(line.strip()) == 1 and line.strip().isalpha():  # It is a piece without a column.
         return False
-    cells = [[word for _, word in words(cell)] for cell in re.split("[,;\t|]", line)]
-    cells = [cell for cell in cells if cell]
-    if not cells or _is_like_a_move("".join(cells[0][:2]), rules):  # Its first may be `Q 0`.
-        return False
-    for *others, last in cells:
-        is_lone_move = not others and re.match(_NUMBERED_LETTER, last)  # It may be of no piece.
-        if is_lone_move or _is_like_a_move(last.rpartition(":")[2], rules):
-            return False
-    return True
+    cells = [[word for _, word in words(cell)] for cell in re.split("[,;\t|:]", line)]
+    return any(cells) and not any(_may_be_moves(cell, rules) for cell in cells if cell)
+
+
+def _may_be_moves(cell: list[str], rules: Rules) -> bool:
+    """Say whether words start or end with a move, or are mostly letters with numbers."""
+    start = "".join(cell[:2])  # It may be `Q 0`.
+    numbered = [word for word in cell if re.match(_NUMBERED_LETTER, word)]
+    is_mostly_numbered = 2 * len(numbered) > len(cell)
+    return is_mostly_numbered or _is_like_a_move(start, rules) or _is_like_a_move(cell[-1], rules)
 
 
 def _is_like_a_move(word: str, rules: Rules) -> bool:
