@@ -166,7 +166,7 @@ def _name_error(start: bytes) -> InputError | None:
     has_closing_quote = is_quoted and b'"' in start[1:]
     if b"\0" in start:
         cause = "this name has NUL bytes, as a rotated log may: remove them with `tr -d '\\0'`"
-    elif len(start) > LONGEST_NAME and b'"' not in start[1:-1]:
+    elif len(start) > LONGEST_NAME and b'"' not in start[1:LONGEST_NAME]:
         cause = f"this name is too long: the limit is {LONGEST_NAME:,} bytes"
     elif is_quoted and not re.fullmatch(_QUOTED, start):
         cause = 'a quoted name needs a closing " and then a comma: write "" for a quote inside it'

@@ -55,5 +55,5 @@ def read_line(location: str, number: int | None, top: Top) -> Generator[bytes, N
         else:
             raise InputError("the input ends before this line", source.name, number or 1)
         is_typed = location == STANDARD_INPUT and os.isatty(0)
-        if number is None and not is_typed and any(map(bytes.strip, chain([rest], text))):
+        if number is None and not is_typed and any(more.strip() for more in chain([rest], text)):
             raise InputError("this has several lines: choose one with --line N", source.name)
