@@ -19,6 +19,7 @@ __all__ = [
     "height",
     "heights",
     "replay",
+    "table",
 ]
 
 # Each name is loaded on first use, so that a command pays only for what it needs.
@@ -31,11 +32,12 @@ _HOMES = {
     "height": "_api",
     "heights": "_api",
     "replay": "_api",
+    "table": "_api",
 }
 
 if _typing.TYPE_CHECKING:
     from tetrisbatch import fillit, goban
-    from tetrisbatch._api import height, heights, replay
+    from tetrisbatch._api import height, heights, replay, table
     from tetrisbatch._errors import InputError
     from tetrisbatch._rules.board import Board, Movement
     from tetrisbatch._rules.movement import Placement

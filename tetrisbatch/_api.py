@@ -1,4 +1,5 @@
-"""`height`, `heights` and `replay`."""
+# mypy: disable-error-code="import-untyped"
+"""`height`, `heights`, `replay` and `table`."""
 
 import operator
 import os
@@ -8,7 +9,7 @@ from array import array
 from collections.abc import Generator, Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
-from typing import IO, Any, Literal, NamedTuple, TypedDict, Unpack, overload
+from typing import IO, TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict, Unpack, overload
 
 from tetrisbatch._engine import RECORD_COLUMNS, borrowed
 from tetrisbatch._errors import InputError, Mistake, printable
@@ -16,6 +17,9 @@ from tetrisbatch._input.file_objects import FileObject, standard_input_of_progra
 from tetrisbatch._input.items import Items
 from tetrisbatch._input.locations import NAMES_OF_STANDARD_INPUT
 from tetrisbatch._output.arrays import arrays_format
+from tetrisbatch._output.columns import chosen_columns, listed_names
+from tetrisbatch._output.format import Format
+from tetrisbatch._output.tables import needing_the_extra
 from tetrisbatch._pipeline import Pipeline
 from tetrisbatch._rules.moves import one_line
 from tetrisbatch._rules.rules import Rules, rules_or_standard
@@ -23,6 +27,9 @@ from tetrisbatch._splitter.splitter import Given
 from tetrisbatch._system import MOST_WORKERS, usable_cores
 from tetrisbatch._workers.job import Job
 from tetrisbatch._workers.runners.dask import cluster_of
+
+if TYPE_CHECKING:
+    import pyarrow
 
 Games = str | os.PathLike[str] | IO[Any] | Iterable[str]
 OnError = Literal["fail", "mark"]
@@ -76,7 +83,7 @@ def heights(
     A bad game raises InputError after the heights before it, or with on_error="mark" gives None.
     An unreadable file raises OSError. Closing or dropping the iterator stops its workers.
     """
-    job = _job(["height"], rules, skip_blank, on_error)
+    job = _job(arrays_format(["height"]), rules, skip_blank, on_error)
     return _heights(_Run.checked(source, job, workers, chunk_size, skip_lines, executor))
 
 
@@ -95,7 +102,7 @@ def replay(
 
     It takes what `heights` does. A marked game is -1 in all three.
     """
-    job = _job(RECORD_COLUMNS, rules, skip_blank, on_error)
+    job = _job(arrays_format(RECORD_COLUMNS), rules, skip_blank, on_error)
     run = _Run.checked(source, job, workers, chunk_size, skip_lines, executor)
     columns: dict[str, array[int]] = {name: Column("q") for name in RECORD_COLUMNS}
     with closing(_buffers(run.pipeline())) as outputs:
@@ -103,6 +110,38 @@ def replay(
             for column, more in zip(columns.values(), buffers, strict=True):
                 column.frombytes(more)
     return columns
+
+
+def table(
+    source: Games,
+    *,
+    columns: str | Sequence[str] = "height",
+    moves: str | None = None,
+    keep: str | Sequence[str] = (),
+    workers: int = 1,
+    rules: Rules | None = None,
+    skip_blank: bool = False,
+    skip_lines: int = 0,
+    chunk_size: int | None = None,
+    executor: Executor | None = None,
+    on_error: OnError = "fail",
+) -> "pyarrow.Table":
+    """Return the table that `tetrisbatch run --format parquet` writes.
+
+    `columns` names our columns. If the source is a table, `moves` names its column of games, and
+    `keep` those to copy to the front. The rest is as for `replay`. A marked game has nulls.
+    """
+    with needing_the_extra("tetrisbatch.table"):
+        from tetrisbatch._output.arrow import arrow_format, table_of
+
+    keep = listed_names(keep)
+    if keep and moves is None:
+        raise ValueError("keep needs moves, which names the column that holds the games")
+    chosen = chosen_columns(listed_names(columns), keep, has_names=False)
+    job = _job(arrow_format(chosen).showing(chosen.ours), rules, skip_blank, on_error)
+    run = _Run.checked(source, job, workers, chunk_size, skip_lines, executor)
+    with closing(_buffers(run.pipeline())) as pieces:
+        return table_of(chosen, pieces)
 
 
 class Column(array):  # type: ignore[type-arg]  # It is not generic before Python 3.12.
@@ -168,7 +207,7 @@ def _heights(run: _Run) -> Generator[int | None, None, None]:
                 yield from found
 
 
-def _buffers(pipeline: Pipeline) -> Generator[list[memoryview], None, None]:
+def _buffers(pipeline: Pipeline) -> Generator[Any, None, None]:
     try:
         with closing(pipeline.run()) as outputs:
             yield from (output.content for output in outputs if output.content)
@@ -179,11 +218,11 @@ def _buffers(pipeline: Pipeline) -> Generator[list[memoryview], None, None]:
         raise error.with_hint(hint) from None
 
 
-def _job(columns: Sequence[str], rules: Rules | None, skip_blank: bool, on_error: OnError) -> Job:
+def _job(format: Format, rules: Rules | None, skip_blank: bool, on_error: OnError) -> Job:
     if on_error not in ("fail", "mark"):
         raise ValueError(f"on_error must be 'fail' or 'mark', not {on_error!r}")
     keep_going = on_error == "mark"
-    return Job(rules_or_standard(rules), arrays_format(columns), keep_going, skip_blank=skip_blank)
+    return Job(rules_or_standard(rules), format, keep_going, skip_blank=skip_blank)
 
 
 def _input_of(source: Any) -> Given:

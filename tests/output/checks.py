@@ -14,6 +14,16 @@ def rows_of(text):
     return list(csv.reader(text.splitlines()))
 
 
+def read_back(path):
+    """Return the rows of a table as dicts, read by the library that the file's suffix calls for."""
+    if path.suffix == ".parquet":
+        import pyarrow.parquet
+
+        return pyarrow.parquet.read_table(path).to_pylist()
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file) if path.suffix == ".csv" else map(json.loads, file))
+
+
 def assert_table(logs, *route):
     done = tetrisbatch("run", *logs.options, "--columns", COLUMNS, *route, cwd=logs.folder)
     assert rows_of(done.stdout) == [COLUMNS.split(","), *(list(map(str, r)) for r in logs.rows)]

@@ -11,7 +11,7 @@ from tetrisbatch._cli.options import OutputPath, ShowProgress, Workers
 from tetrisbatch._cli.progress import Progress
 from tetrisbatch._cli.small_files import map_texts
 from tetrisbatch._input.sources import input_name
-from tetrisbatch._output.files import OutputFile, refuse_overwriting
+from tetrisbatch._output.files import CSV, OutputFile, refuse_misnaming, refuse_overwriting
 from tetrisbatch._system import usable_cores
 
 
@@ -33,6 +33,7 @@ def command(
     from tetrisbatch.goban._sgf import MAX_CHARACTERS
 
     files = files or ["-"]
+    refuse_misnaming(output, CSV)
     refuse_overwriting(output, files)
     status = 0
     outcomes = map_texts(capture_rows, files, MAX_CHARACTERS, workers or usable_cores())

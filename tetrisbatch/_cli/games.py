@@ -13,9 +13,18 @@ from typing import NamedTuple
 from tetrisbatch._cli.exits import FAILED, complain, describe
 from tetrisbatch._cli.hints import with_hints
 from tetrisbatch._cli.progress import Progress
-from tetrisbatch._errors import InputError, printable
+from tetrisbatch._errors import InputError
 from tetrisbatch._input.sources import STANDARD_INPUT
-from tetrisbatch._output.files import STANDARD_OUTPUT, OutputFile, refuse_overwriting
+from tetrisbatch._output.files import (
+    HEIGHTS,
+    JSON,
+    REPORT,
+    STANDARD_OUTPUT,
+    OutputFile,
+    refuse_misnaming,
+    refuse_overwriting,
+    suffix_of,
+)
 from tetrisbatch._output.format import Format
 from tetrisbatch._output.heights import heights_format
 from tetrisbatch._pipeline import Output, Pipeline
@@ -59,6 +68,8 @@ class RunOptions(NamedTuple):
     skip_lines: int = 0
     rules: RulesOptions = RulesOptions()
     scheduler: str | None = None
+    moves: str | None = None
+    keep: Sequence[str] = ()
 
     def job(self, format: Format) -> Job:
         # Where games have names, nothing needs the output's lines to match the input's.
@@ -66,22 +77,14 @@ class RunOptions(NamedTuple):
         return Job(self.rules.load(), format, self.keep_going, self.has_names, skip_blank)
 
 
-def format_for(columns: str | None, has_names: bool) -> Format:
-    """Choose the format of `run`. Raise ValueError for a wrong list of columns."""
-    if columns is None and not has_names:
+def format_for(options: RunOptions, name: str | None, columns: str | None, output: str) -> Format:
+    """Choose the format of `run`, given its --format, its --columns and its output's name."""
+    wants_table = name is not None or columns is not None or options.has_names or options.keep
+    if not wants_table and suffix_of(output) in ("", *HEIGHTS.suffixes):
         return heights_format()
-    from tetrisbatch._output.table import COLUMNS, table_format
+    from tetrisbatch._cli.formats import chosen_format
 
-    listed = "id,height" if columns is None else columns
-    names = [name.strip().lower() for name in listed.split(",")]
-    for name in names:
-        if name not in COLUMNS:
-            raise ValueError(f"'{printable(name, 24)}' is none of {', '.join(COLUMNS)}")
-        if names.count(name) > 1:
-            raise ValueError(f"{name} is named twice")
-        if name == "id" and not has_names:
-            raise ValueError("the id column needs --id")
-    return table_format(names)
+    return chosen_format(name, columns, options.keep, options.has_names, output)
 
 
 def run(
@@ -90,9 +93,11 @@ def run(
     refuse_overwriting(path, [*options.files, *options.rules.files()])
     job = options.job(format)
     with _pipeline(options, job) as pipeline, OutputFile(path) as file:
-        file.write(format.header)
         is_on_terminal = os.isatty(file.descriptor)
-        _follow(pipeline, options, lambda output: file.write(output.content), is_on_terminal)
+        if is_on_terminal and format.is_binary:
+            raise InputError(f"a terminal cannot show this format: add -o FILE{format.suffix}")
+        with format.writer(file.write) as write:
+            _follow(pipeline, options, lambda output: write(output.content), is_on_terminal)
     return _closing_notes(pipeline, options, notes_blanks and not job.skip_blank)
 
 
@@ -113,6 +118,10 @@ def stats(
     from tetrisbatch._output.totals import totals_format
 
     refuse_overwriting(path, [*options.files, *options.rules.files()])
+    if as_json:
+        refuse_misnaming(path, JSON)
+    else:
+        refuse_misnaming(path, REPORT, "add --json for a .json file")
     summary = Summary(top, options.has_names)
     job = options.job(totals_format(top))._replace(skip_blank=True)
     with _pipeline(options, job) as pipeline, OutputFile(path) as file:
@@ -142,7 +151,7 @@ def _pipeline(options: RunOptions, job: Job) -> Iterator[Pipeline]:
 
 
 def _follow(
-    pipeline: Pipeline, options: RunOptions, take: Callable[[Output], None], prints: bool = False
+    pipeline: Pipeline, options: RunOptions, take: Callable[[Output], object], prints: bool = False
 ) -> None:
     """Run the pipeline, and hand each output to `take`. If that `prints`, the bar makes way."""
     show_progress = options.progress

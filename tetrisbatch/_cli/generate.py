@@ -8,7 +8,7 @@ import typer
 
 from tetrisbatch._cli.options import OutputPath, parse_size
 from tetrisbatch._cli.progress import Progress
-from tetrisbatch._output.files import OutputFile
+from tetrisbatch._output.files import GAMES, OutputFile, refuse_misnaming
 from tetrisbatch._tools.generate import generate
 from tetrisbatch.fillit._puzzles import random_puzzle
 from tetrisbatch.fillit._reader import MOST_PIECES
@@ -43,6 +43,7 @@ def command(
     output: OutputPath = "-",
 ) -> None:
     """Write seeded Tetris games, or a Fillit puzzle."""
+    refuse_misnaming(output, GAMES)
     if kind.value == "fillit":
         if pieces is None or size is not None:
             raise typer.BadParameter("--kind fillit needs --pieces N, and takes no --size")

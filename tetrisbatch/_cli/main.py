@@ -14,7 +14,7 @@ from tetrisbatch._system import MOST_WORKERS
 
 USAGE = "usage: tetris [FILE...]    (it takes the options of tetrisbatch run --help)"
 _COMMON_OPTIONS = {
-    "run": ("--workers", "--id", "--rules", "--output", "--columns"),
+    "run": ("--workers", "--id", "--rules", "--output", "--columns", "--format"),
     "stats": ("--workers", "--id", "--rules", "--output", "--json"),
 }
 _LONG_NAMES = {"-w": "--workers", "-o": "--output"}
@@ -59,7 +59,7 @@ def _common_command(name: str, words: list[str], notes_blanks: bool) -> Callable
     path = given.get("--output", "-")
     if name == "stats":
         return partial(games.stats, options, as_json="--json" in given, path=path)
-    format = games.format_for(given.get("--columns"), options.has_names)
+    format = games.format_for(options, given.get("--format"), given.get("--columns"), path)
     return partial(games.run, options, format, path, notes_blanks)
 
 

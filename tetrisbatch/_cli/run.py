@@ -5,7 +5,9 @@ from typing import Annotated
 import typer
 
 from tetrisbatch._cli import games, options
-from tetrisbatch._output.table import COLUMNS
+from tetrisbatch._cli.formats import WrongOptionError
+from tetrisbatch._output.columns import COLUMNS, listed_names
+from tetrisbatch._output.tables import TABLE_FORMATS
 
 
 def command(
@@ -17,9 +19,21 @@ def command(
         str | None,
         typer.Option(metavar="DIR", help="Have the workers write numbered parts to a path or URL."),
     ] = None,
+    format_name: Annotated[
+        str | None,
+        typer.Option(
+            "--format",
+            metavar="|".join(TABLE_FORMATS),
+            help="Write a table. An output name in .jsonl or .parquet implies it.",
+        ),
+    ] = None,
     columns: Annotated[
         str | None,
-        typer.Option(metavar="LIST", help=f"Write CSV with some of {','.join(COLUMNS)}."),
+        typer.Option(metavar="LIST", help=f"Write a table with some of {','.join(COLUMNS)}."),
+    ] = None,
+    keep: Annotated[
+        str | None,
+        typer.Option(metavar="LIST", help="With --moves, copy these of the input's columns."),
     ] = None,
     has_names: options.HasNames = False,
     progress: options.ShowProgress = None,
@@ -41,9 +55,9 @@ def command(
     if output_dir is not None and output != "-":
         context.fail("Give --output or --output-dir, not both.")
     try:
-        format = games.format_for(columns, has_names)
+        kept_names = () if keep is None else listed_names(keep)
     except ValueError as error:
-        raise typer.BadParameter(str(error), param_hint="'--columns'") from None
+        raise typer.BadParameter(str(error), param_hint="'--keep'") from None
     run_options = games.RunOptions(
         files=files or ["-"],
         has_names=has_names,
@@ -55,7 +69,12 @@ def command(
         skip_lines=skip_lines,
         rules=games.RulesOptions(rules, movements),
         scheduler=scheduler,
+        keep=kept_names,
     )
+    try:
+        format = games.format_for(run_options, format_name, columns, output_dir or output)
+    except WrongOptionError as error:
+        raise typer.BadParameter(error.cause, param_hint=f"'{error.option}'") from None
     if output_dir is not None:
         return games.run_into_folder(run_options, format, output_dir)
     return games.run(run_options, format, output)

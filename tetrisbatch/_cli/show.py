@@ -17,7 +17,13 @@ from tetrisbatch._input.names import without_name
 from tetrisbatch._input.reading import read_line
 from tetrisbatch._input.sources import STANDARD_INPUT, input_name, is_url
 from tetrisbatch._input.top import Top
-from tetrisbatch._output.files import STANDARD_OUTPUT, OutputFile, refuse_overwriting
+from tetrisbatch._output.files import (
+    STANDARD_OUTPUT,
+    SVG,
+    OutputFile,
+    refuse_misnaming,
+    refuse_overwriting,
+)
 from tetrisbatch._rules.moves import is_move, one_line, words
 from tetrisbatch._rules.rules import Rules
 
@@ -56,6 +62,7 @@ def command(
     game_rules = rules_options.load()
     is_location = line is not None or _is_location(game, game_rules)
     path = STANDARD_OUTPUT if svg is None else svg
+    refuse_misnaming(path, SVG)
     refuse_overwriting(
         path, [game, *rules_options.files()] if is_location else rules_options.files()
     )

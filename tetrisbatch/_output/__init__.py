@@ -1,7 +1,12 @@
 """Turns records into output, and writes it where it belongs.
 
-format                          what every format of output provides: start here
-heights, table, totals, arrays  the formats: plain heights, CSV, `stats`, and Python's arrays
-files                           standard output, or a file that appears whole or not at all
-parts                           a folder of numbered parts
+format                    what every format of output provides: start here
+heights, totals, arrays   the formats of plain heights, of `stats`, and of Python's arrays
+tables                    the list of the formats that write a table
+csv, json_lines, parquet  those formats
+arrow                     the table that Parquet is made from, and that Python's `table` returns
+columns                   which columns a table has, and what ours hold
+kept                      the columns that `--keep` copies from the input
+files                     standard output, or a file that appears whole or not at all
+parts                     a folder of numbered parts
 """

@@ -10,7 +10,8 @@ from tetrisbatch._output.format import Format, PlayedLines
 
 def arrays_format(columns: Sequence[str]) -> Format:
     """Its output is a list with a buffer for each of the columns."""
-    return Format(partial(_ArraysSink, tuple(columns)), output_ratio=len(columns) / 2)
+    format = Format(partial(_ArraysSink, tuple(columns)), output_ratio=len(columns) / 2)
+    return format.showing(columns)
 
 
 class _ArraysSink:

@@ -5,7 +5,7 @@ import os
 import stat
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Self
+from typing import NamedTuple, Self
 
 from tetrisbatch import _system
 from tetrisbatch._errors import InputError, named, without_secrets
@@ -15,6 +15,47 @@ from tetrisbatch._input.sources import Block
 
 STANDARD_OUTPUT = "-"
 _ALREADY_OPEN = ("/dev/fd/", "/dev/stderr", "/proc/")  # Such a path names what someone has open.
+
+
+class Content(NamedTuple):
+    """What a file holds, and the well-known suffixes that are true of it. The first is its own."""
+
+    name: str
+    suffixes: tuple[str, ...]
+
+
+HEIGHTS = Content("plain heights", (".txt", ".csv", ".tsv"))
+GAMES = Content("plain text", (".txt", ".csv"))
+REPORT = Content("plain text", (".txt",))
+CSV = Content("CSV", (".csv", ".txt"))
+JSON = Content("JSON", (".json", ".jsonl", ".ndjson", ".txt"))  # It is one object on one line.
+JSON_LINES = Content("JSON lines", (".jsonl", ".ndjson", ".txt"))
+PARQUET = Content("Parquet", (".parquet", ".pq"))
+SVG = Content("SVG", (".svg", ".xml", ".txt"))
+_WELL_KNOWN_SUFFIXES = (
+    ".txt .csv .tsv .json .jsonl .ndjson .xml .yaml .yml .toml .html .htm .sgf "  # text
+    ".parquet .pq .arrow .feather .orc .avro .h5 .hdf5 .npy .npz .pkl .pickle "  # data
+    ".db .sqlite .sqlite3 .duckdb .xls .xlsx .xlsm .xlsb .ods .pdf .doc .docx .odt .pptx .rtf "
+    ".svg .svgz .png .jpg .jpeg .gif .webp .avif .bmp .tif .tiff .ico .eps .mp4 "  # pictures
+    ".zip .7z .rar .tar .tgz .tbz2 .txz .lz4 .lzma .br .gzip .bzip2 .zstd"  # archives
+)
+
+
+def suffix_of(path: str) -> str:
+    """Return the suffix that tells what a file holds: ".csv" for both a.CSV and a.csv.gz."""
+    name = path.lower().rstrip("/")
+    if compression := compression_named_by(name):
+        name = name.removesuffix(compression.suffix)
+    return os.path.splitext(name)[1]
+
+
+def refuse_misnaming(output: str, content: Content, other_offers: str = "") -> None:
+    """Raise InputError if the output's name promises something that it would not hold."""
+    suffix = suffix_of(output)
+    if suffix in _WELL_KNOWN_SUFFIXES.split() and suffix not in content.suffixes:
+        cause = f"this would be {content.name}, not {suffix}: end the name in {content.suffixes[0]}"
+        offers = f", or {other_offers}" if other_offers else ""
+        raise InputError(cause + offers, without_secrets(output))
 
 
 def refuse_overwriting(output: str, inputs: Iterable[str]) -> None:

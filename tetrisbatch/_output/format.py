@@ -1,13 +1,21 @@
 """What every format of output provides.
 
-A format's sink runs beside the engine, in the worker. So the parent has only to join the pieces.
+A format has two halves. Its *sink* runs beside the engine, in the worker, and turns records into
+pieces of output. Its *writer* makes one file of those pieces: in the parent, or with --output-dir
+in the worker. Pieces of text need only be joined, but Parquet's must be gathered and encoded.
 """
 
-from collections.abc import Callable, Mapping
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, NamedTuple, Protocol
 
 from tetrisbatch._engine import Records
 from tetrisbatch._errors import InputError
+from tetrisbatch._input.sources import Block
+
+Write = Callable[[Block], object]
+# A writer is opened on a file's `write`, and gives the function that takes each piece in order.
+Writer = Callable[[Write], AbstractContextManager[Write]]
 
 
 class PlayedLines(NamedTuple):
@@ -19,6 +27,8 @@ class PlayedLines(NamedTuple):
     names: bytes  # With `--id`, each row's raw name and an LF stand here.
     errors: Mapping[int, InputError]  # They are all there only for a format that `needs_errors`.
     is_left_out: bytearray  # It has a byte for each row, which is 1 for a skipped blank line.
+    kept: Any = None  # With `--keep`, this is a `pyarrow.RecordBatch` of those columns.
+    line_numbers: Any = None  # If rows are not numbered from `first_line`, this array numbers them.
 
 
 class Sink(Protocol):
@@ -34,10 +44,29 @@ class Sink(Protocol):
         """Hand over the output since the last `take`. Bulk travels fastest as a memoryview."""
 
 
+@contextmanager
+def text_writer(write: Write, header: bytes = b"") -> Iterator[Write]:
+    """Write the header, and then each piece as it is."""
+    write(header)
+    yield write
+
+
 class Format(NamedTuple):
-    new_sink: Callable[[], Sink]  # It is pickled for the workers.
+    """It is pickled for the workers."""
+
+    new_sink: Callable[[], Sink]
     output_ratio: float  # This is a first guess at the bytes of output for each byte of input.
     suffix: str = ""  # It ends the name of a part.
-    header: bytes = b""
+    is_binary: bool = False  # It is not written to a terminal.
+    writer: Writer = text_writer
     needs_line_numbers: bool = False  # On several workers, they cost a second reading.
     needs_errors: bool = False
+    needs_peak: bool = False
+
+    def showing(self, columns: Sequence[str]) -> "Format":
+        """Return the same format, with the needs that these columns have."""
+        return self._replace(
+            needs_line_numbers="line" in columns,
+            needs_errors="error" in columns,
+            needs_peak="peak" in columns,
+        )

@@ -8,12 +8,12 @@ import errno
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tetrisbatch._errors import InputError, without_secrets
 from tetrisbatch._input.locations import local_path
 from tetrisbatch._input.sources import Block
-from tetrisbatch._output.format import Format
+from tetrisbatch._output.format import Format, Write, Writer
 from tetrisbatch._output.local_folder import LocalFolder
 
 if TYPE_CHECKING:
@@ -37,19 +37,18 @@ class Draft:
         self._writer = writer
         self._task_number = task_number
         self._cleanup = cleanup
-        self._file: Any = None
+        self._write: Write | None = None
         self.finished: FinishedDraft | None = None  # It stays None if there were no rows.
 
-    def write(self, text: Block) -> None:
-        if not text:
+    def write(self, piece: Block) -> None:
+        if not piece:
             return
-        if self._file is None:
+        if self._write is None:
             # Each attempt has its own file, as a cluster may run a task twice at once.
             name = f"{self._writer.run_mark}-{os.urandom(6).hex()}"
-            self._file = self._cleanup.enter_context(self._writer.folder.writing(name))
-            self._file.write(self._writer.header)
+            self._write = self._cleanup.enter_context(self._writer.writing(name))
             self.finished = FinishedDraft(self._task_number, name)
-        self._file.write(text)
+        self._write(piece)
 
 
 class PartWriter(NamedTuple):
@@ -57,8 +56,14 @@ class PartWriter(NamedTuple):
 
     folder: "LocalFolder | StoreFolder"
     name: str
-    header: bytes
+    format_writer: Writer
     run_mark: str  # A file of this name exists while the run lasts.
+
+    @contextmanager
+    def writing(self, name: str) -> Iterator[Write]:
+        """Give the function that takes the pieces of a new file, which is whole by itself."""
+        with self.folder.writing(name) as file, self.format_writer(file.write) as write:
+            yield write
 
     @contextmanager
     def draft(self, task_number: int) -> Iterator[Draft]:
@@ -79,7 +84,7 @@ class Parts:
         self._suffix = format.suffix
         self._published: set[str] = set()
         run_mark = f"{DRAFT}{os.urandom(6).hex()}"
-        self.writer = PartWriter(self._folder, self._name, format.header, run_mark)
+        self.writer = PartWriter(self._folder, self._name, format.writer, run_mark)
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
@@ -112,8 +117,8 @@ class Parts:
 
     def _finish(self) -> None:
         if not self._published:  # One empty part lets a reader know the columns.
-            with self._folder.writing(self.writer.run_mark) as file:
-                file.write(self.writer.header)
+            with self.writer.writing(self.writer.run_mark):
+                pass
             self.publish(FinishedDraft(0, self.writer.run_mark))
         missing = self._published - self._folder.names()
         if missing:

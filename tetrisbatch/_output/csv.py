@@ -1,7 +1,7 @@
 # cython: boundscheck=False, wraparound=False
-"""The CSV format, for `run --columns`."""
+# mypy: disable-error-code="misc, untyped-decorator"
+"""The CSV format."""
 
-from collections.abc import Sequence
 from functools import partial
 
 import cython
@@ -12,10 +12,10 @@ from cython.cimports.tetrisbatch._output.digits import LONGEST_NUMBER, TextSink,
 
 from tetrisbatch._engine import RECORD_COLUMNS
 from tetrisbatch._input.names import name_text
-from tetrisbatch._output.cells import FORMULA_STARTS, text_cell
-from tetrisbatch._output.format import Format, PlayedLines
+from tetrisbatch._output.cells import FORMULA_STARTS, kept_cells, text_cell
+from tetrisbatch._output.columns import COLUMNS, Columns
+from tetrisbatch._output.format import Format, PlayedLines, text_writer
 
-COLUMNS = ("file", "line", "id", *RECORD_COLUMNS, "error")
 # The hot loop knows a column by its index in COLUMNS.
 _FILE = cython.declare(cython.int, COLUMNS.index("file"))
 _LINE = cython.declare(cython.int, COLUMNS.index("line"))
@@ -32,25 +32,22 @@ for _byte in range(256):
 _MOST_GROWTH = 5  # A name's byte becomes at most so many, as its escape and a guard.
 
 
-def table_format(columns: Sequence[str]) -> Format:
-    return Format(
-        partial(TableSink, tuple(columns)),
-        output_ratio=1,
-        suffix=".csv",
-        header=f"{','.join(columns)}\n".encode(),
-        needs_line_numbers="line" in columns,
-        needs_errors="error" in columns,
-    )
+def csv_format(columns: Columns) -> Format:
+    header = b",".join(map(text_cell, columns.headings)) + b"\n"
+    writer = partial(text_writer, header=header)
+    return Format(partial(CsvSink, columns), output_ratio=1, writer=writer)
 
 
 @cython.final
 @cython.cclass
-class TableSink(TextSink):
-    columns: bytes  # Each byte is the index in COLUMNS of a column to write.
+class CsvSink(TextSink):
+    columns: bytes  # Each byte is the index in COLUMNS of one of our columns to write.
+    kept_count: Index
 
-    def __init__(self, columns: tuple[str, ...]) -> None:
+    def __init__(self, columns: Columns) -> None:
         super().__init__()
-        self.columns = bytes(map(COLUMNS.index, columns))
+        self.columns = bytes(map(COLUMNS.index, columns.ours))
+        self.kept_count = len(columns.kept)
 
     def add(self, lines: PlayedLines) -> None:
         records: Records = lines.records
@@ -59,8 +56,9 @@ class TableSink(TextSink):
         causes = {}
         if _ERROR in self.columns:
             causes = {row: text_cell(error.cause) for row, error in lines.errors.items()}
+        fronts: list[bytes] = _kept_fronts(lines, self.kept_count) if self.kept_count else []
         longest_row = len(file) + len(self.columns) * LONGEST_NUMBER
-        texts = _MOST_GROWTH * len(names) + sum(map(len, causes.values()))
+        texts = _MOST_GROWTH * len(names) + sum(map(len, causes.values())) + sum(map(len, fronts))
         cursor: cython.p_char = self.room(longest_row * records.count + texts)
 
         # These are locals, as the compiler must suppose that a store changes any field.
@@ -72,6 +70,7 @@ class TableSink(TextSink):
         room: Index = records.room
         is_left_out: cython.p_char = lines.is_left_out
         first_line: Index = lines.first_line
+        line_numbers: cython.longlong[::1] = lines.line_numbers
         next_name: Text = names
         row: Index
         place: Index
@@ -85,6 +84,8 @@ class TableSink(TextSink):
                 continue
             is_bad: cython.bint = heights[row] == BAD
             row_start: cython.p_char = cursor
+            if self.kept_count:
+                cursor = _put_text(cursor, fronts[row])
             for place in range(column_count):
                 column: cython.int = columns[place]
                 if _FIRST_OF_RECORD <= column < _ERROR:
@@ -92,7 +93,8 @@ class TableSink(TextSink):
                         number: Index = cells[(column - _FIRST_OF_RECORD) * room + row]
                         cursor = put(self, digits, cursor, number) - 1
                 elif column == _LINE:
-                    cursor = put(self, digits, cursor, first_line + row) - 1
+                    line: Index = first_line + row if line_numbers is None else line_numbers[row]
+                    cursor = put(self, digits, cursor, line) - 1
                 elif column == _FILE:
                     cursor = _put_text(cursor, file)
                 elif column == _ID:
@@ -109,6 +111,14 @@ class TableSink(TextSink):
             cursor[0] = ord("\n")
             cursor += 1
         self.written(cursor)
+
+
+def _kept_fronts(lines: PlayedLines, count: int) -> list[bytes]:
+    """Return the kept cells of each row, with a comma after each."""
+    from tetrisbatch._output.kept import kept_columns  # Only `--keep` needs pyarrow.
+
+    columns = [kept_cells(column.texts()) for column in kept_columns(lines, count)]
+    return [b",".join(cells) + b"," for cells in zip(*columns, strict=True)]
 
 
 @cython.cfunc

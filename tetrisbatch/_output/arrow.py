@@ -1,0 +1,102 @@
+# mypy: disable-error-code="import-untyped"
+"""A table as Arrow's record batches. Parquet is made from them, and Python's `table` returns them.
+
+The sink's pieces are batches in Arrow's stream format, so they travel as bytes. Each batch is a
+stream of its own, as the types of the kept columns may differ from one to the next.
+"""
+
+from array import array
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tetrisbatch._input.sources import Block
+from tetrisbatch._output.buffers import flag_array, number_array, string_array
+from tetrisbatch._output.columns import NUMBER_COLUMNS, Columns, numbers_of, texts_of, valid_unicode
+from tetrisbatch._output.format import Format, PlayedLines
+from tetrisbatch._output.kept import KeptColumn, columns_of, common_type, kept_columns
+
+_ZERO = number_array(array("q", [0]))[0]
+
+
+def arrow_format(columns: Columns) -> Format:
+    return Format(partial(ArrowSink, columns), output_ratio=2)
+
+
+class ArrowSink:
+    def __init__(self, columns: Columns) -> None:
+        self._columns = columns
+        self._streams = pa.BufferOutputStream()
+
+    @property
+    def size(self) -> int:
+        return int(self._streams.tell())
+
+    def add(self, lines: PlayedLines) -> None:
+        if 0 not in lines.is_left_out:
+            return
+        kept = kept_columns(lines, len(self._columns.kept))
+        fields = [column.field.with_nullable(True) for column in kept]
+        arrays = [column.values for column in kept]
+        for name in self._columns.ours:
+            fields.append(_our_field(name))
+            arrays.append(_our_array(lines, name))
+        batch = pa.RecordBatch.from_arrays(arrays, schema=pa.schema(fields))
+        if 1 in lines.is_left_out:
+            batch = batch.filter(pc.invert(flag_array(lines.is_left_out)))
+        with pa.ipc.new_stream(self._streams, batch.schema) as stream:
+            stream.write_batch(batch)
+
+    def take(self) -> memoryview:
+        taken, self._streams = self._streams, pa.BufferOutputStream()
+        return memoryview(taken.getvalue()).cast("B")
+
+
+def _our_field(name: str) -> pa.Field:
+    return pa.field(name, pa.int64() if name in NUMBER_COLUMNS else pa.string())
+
+
+def _our_array(lines: PlayedLines, name: str) -> pa.Array:
+    if name == "file":
+        return pa.repeat(string_array([valid_unicode(lines.file)])[0], len(lines.records))
+    if name == "error" and not lines.errors:
+        return pa.nulls(len(lines.records), pa.string())
+    if name not in NUMBER_COLUMNS:
+        return string_array(texts_of(lines, name))
+    numbers = number_array(numbers_of(lines, name))
+    return pc.if_else(pc.less(numbers, _ZERO), pa.nulls(len(numbers), pa.int64()), numbers)
+
+
+def batches_in(piece: Block) -> Iterator[pa.RecordBatch]:
+    """Yield the batches of one of the sink's pieces. They outlast it."""
+    streams = pa.BufferReader(bytes(piece))
+    while streams.tell() < streams.size():
+        yield from pa.ipc.open_stream(streams)
+
+
+def common_schema(columns: Columns, batches: Callable[[], Iterable[pa.RecordBatch]]) -> pa.Schema:
+    """Return the table's schema. Each call of `batches` goes through the table from its start."""
+
+    def pieces_of_column(index: int) -> Iterator[KeptColumn]:
+        return (KeptColumn(batch.schema[index], batch[index]) for batch in batches())
+
+    kept = [
+        pa.field(valid_unicode(heading), common_type(partial(pieces_of_column, index)))
+        for index, heading in enumerate(columns.kept)
+    ]
+    return pa.schema([*kept, *map(_our_field, columns.ours)])
+
+
+def conformed(batch: pa.RecordBatch, schema: pa.Schema) -> pa.RecordBatch:
+    """Return the batch with the headings and the types of the common schema."""
+    typed = zip(columns_of(batch), schema.types, strict=True)
+    arrays = [column.as_type(type) for column, type in typed]
+    return pa.RecordBatch.from_arrays(arrays, schema=schema)
+
+
+def table_of(columns: Columns, pieces: Iterable[Block]) -> pa.Table:
+    batches = [batch for piece in pieces for batch in batches_in(piece)]
+    schema = common_schema(columns, lambda: batches)
+    return pa.Table.from_batches([conformed(batch, schema) for batch in batches], schema)

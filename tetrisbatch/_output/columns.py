@@ -1,0 +1,95 @@
+"""Which columns a table has, and what ours hold."""
+
+from array import array
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tetrisbatch._engine import RECORD_COLUMNS
+from tetrisbatch._errors import printable
+from tetrisbatch._input.names import name_text
+from tetrisbatch._output.format import PlayedLines
+
+COLUMNS = ("file", "line", "id", *RECORD_COLUMNS, "error")
+NUMBER_COLUMNS = ("line", *RECORD_COLUMNS)
+KEPT_PREFIX = "input_"
+
+
+class Columns(NamedTuple):
+    """The headings of a table. The columns that are kept from the input stand before ours."""
+
+    kept: tuple[str, ...]
+    ours: tuple[str, ...]
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        return self.kept + self.ours
+
+
+def chosen_columns(names: Sequence[str] | None, keep: Sequence[str], has_names: bool) -> Columns:
+    """Return the columns that a user asked for. Raise ValueError if `names` has a wrong one."""
+    if names is None:
+        names = ["id", "height"] if has_names else ["height"]
+    ours = tuple(name.lower() for name in names)
+    if not ours:
+        raise ValueError(f"name at least one of {', '.join(COLUMNS)}")
+    for name in ours:
+        if name not in COLUMNS:
+            raise ValueError(f"'{printable(name, 24)}' is none of {', '.join(COLUMNS)}")
+        if ours.count(name) > 1:
+            raise ValueError(f"{name} is named twice")
+        if name == "id" and not has_names:
+            raise ValueError("the id column needs --id: an input's own column goes in --keep")
+    return Columns(_kept_headings(keep, ours), ours)
+
+
+def listed_names(listed: str | Sequence[str]) -> tuple[str, ...]:
+    """Return the names in a list such as "a, b". Raise ValueError if one is there twice."""
+    names = tuple(map(str.strip, listed.split(",")) if isinstance(listed, str) else listed)
+    for name in names:
+        if not isinstance(name, str):
+            raise TypeError(f"a column's name is a str, not {type(name).__name__}")
+        if names.count(name) > 1:
+            raise ValueError(f"{printable(name, 24)} is named twice")
+    return names
+
+
+def _kept_headings(keep: Sequence[str], ours: Sequence[str]) -> tuple[str, ...]:
+    headings: list[str] = []
+    for name in keep:
+        heading = name
+        if name in ours:
+            while heading in (*keep, *headings):  # The input may have an `input_height` too.
+                heading = KEPT_PREFIX + heading
+        headings.append(heading)
+    return tuple(headings)
+
+
+def numbers_of(lines: PlayedLines, column: str) -> "array[int]":
+    """Return one of NUMBER_COLUMNS. The figures of a bad line are negative."""
+    if column != "line":
+        return array("q", lines.records.column(column))
+    count = len(lines.records)
+    if lines.line_numbers is None:
+        return array("q", range(lines.first_line, lines.first_line + count))
+    return array("q", lines.line_numbers[:count])
+
+
+def texts_of(lines: PlayedLines, column: str) -> Sequence[str | None]:
+    """Return one of the other columns, as valid Unicode. A good line's error is None."""
+    count = len(lines.records)
+    if column == "file":
+        return [valid_unicode(lines.file)] * count
+    if column == "id":
+        if b'"' in lines.names:
+            return [valid_unicode(name_text(raw)) for raw in lines.names.split(b"\n")[:count]]
+        return lines.names.decode("utf-8", "backslashreplace").split("\n")[:count]
+    causes: list[str | None] = [None] * count
+    for row, error in lines.errors.items():
+        if row < count:  # The line that ends a run has an error, but no record.
+            causes[row] = valid_unicode(error.cause)
+    return causes
+
+
+def valid_unicode(text: str) -> str:
+    """Spell out the bytes that were not UTF-8, as neither JSON nor Parquet may hold them."""
+    return text.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
