@@ -14,7 +14,14 @@ import pyarrow.compute as pc
 
 from tetrisbatch._input.sources import Block
 from tetrisbatch._output.buffers import flag_array, number_array, string_array
-from tetrisbatch._output.columns import NUMBER_COLUMNS, Columns, numbers_of, texts_of, valid_unicode
+from tetrisbatch._output.columns import (
+    NUMBER_COLUMNS,
+    Columns,
+    causes_of,
+    ids_of,
+    numbers_of,
+    valid_unicode,
+)
 from tetrisbatch._output.format import Format, PlayedLines
 from tetrisbatch._output.kept import KeptColumn, columns_of, common_type, kept_columns
 
@@ -59,14 +66,15 @@ def _our_field(name: str) -> pa.Field:
 
 
 def _our_array(lines: PlayedLines, name: str) -> pa.Array:
+    count = len(lines.records)
     if name == "file":
-        return pa.repeat(string_array([valid_unicode(lines.file)])[0], len(lines.records))
-    if name == "error" and not lines.errors:
-        return pa.nulls(len(lines.records), pa.string())
-    if name not in NUMBER_COLUMNS:
-        return string_array(texts_of(lines, name))
+        return pa.repeat(string_array([valid_unicode(lines.file)])[0], count)
+    if name == "id":
+        return pc.split_pattern(string_array([ids_of(lines)]), "\n").values[:count]
+    if name == "error":
+        return string_array(causes_of(lines)) if lines.errors else pa.nulls(count, pa.string())
     numbers = number_array(numbers_of(lines, name))
-    return pc.if_else(pc.less(numbers, _ZERO), pa.nulls(len(numbers), pa.int64()), numbers)
+    return pc.if_else(pc.less(numbers, _ZERO), pa.nulls(count, pa.int64()), numbers)
 
 
 def batches_in(piece: Block) -> Iterator[pa.RecordBatch]:

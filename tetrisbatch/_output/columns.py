@@ -74,18 +74,18 @@ def numbers_of(lines: PlayedLines, column: str) -> "array[int]":
     return array("q", lines.line_numbers[:count])
 
 
-def texts_of(lines: PlayedLines, column: str) -> Sequence[str | None]:
-    """Return one of the other columns, as valid Unicode. A good line's error is None."""
-    count = len(lines.records)
-    if column == "file":
-        return [valid_unicode(lines.file)] * count
-    if column == "id":
-        if b'"' in lines.names:
-            return [valid_unicode(name_text(raw)) for raw in lines.names.split(b"\n")[:count]]
-        return lines.names.decode("utf-8", "backslashreplace").split("\n")[:count]
-    causes: list[str | None] = [None] * count
+def ids_of(lines: PlayedLines) -> str:
+    """Return the names, with an LF after each. There may be more of them than of records."""
+    if b'"' in lines.names:
+        return valid_unicode("\n".join(map(name_text, lines.names.split(b"\n"))))
+    return lines.names.decode("utf-8", "backslashreplace")
+
+
+def causes_of(lines: PlayedLines) -> list[str | None]:
+    """Return the `error` column, which is None for a good line."""
+    causes: list[str | None] = [None] * len(lines.records)
     for row, error in lines.errors.items():
-        if row < count:  # The line that ends a run has an error, but no record.
+        if row < len(causes):  # The line that ends a run has an error, but no record.
             causes[row] = valid_unicode(error.cause)
     return causes
 

@@ -4,16 +4,22 @@ All rows have the same keys, so each is one template filled with its values. Tha
 as fast as encoding a dict for each row.
 """
 
-import json
 import re
 from collections.abc import Sequence
 from functools import partial
 from itertools import compress
+from json.encoder import encode_basestring
 
-from tetrisbatch._output.columns import NUMBER_COLUMNS, Columns, numbers_of, texts_of, valid_unicode
+from tetrisbatch._output.columns import (
+    NUMBER_COLUMNS,
+    Columns,
+    causes_of,
+    ids_of,
+    numbers_of,
+    valid_unicode,
+)
 from tetrisbatch._output.format import Format, PlayedLines
 
-_as_json = json.JSONEncoder(ensure_ascii=False).encode
 # JSON allows these in a string, but a terminal may obey them, or a reader take them for line ends.
 _CONTROLS = re.compile("[\x80-\x9f\u2028\u2029]")
 
@@ -25,8 +31,9 @@ def json_lines_format(columns: Columns) -> Format:
 class JsonLinesSink:
     def __init__(self, columns: Columns) -> None:
         self._columns = columns
-        keys = [_as_json(valid_unicode(heading)).replace("%", "%%") for heading in columns.headings]
-        self._template = "{" + ",".join(f"{key}:%s" for key in keys) + "}\n"
+        keys = [encode_basestring(valid_unicode(heading)) for heading in columns.headings]
+        fields = [key.replace("%", "%%") + ":%s" for key in keys]
+        self._template = "{" + ",".join(fields) + "}\n"
         self._text = bytearray()
 
     @property
@@ -63,8 +70,8 @@ def _values(lines: PlayedLines, column: str) -> Sequence[int | str]:
         if lines.records.count_gameless():
             return ["null" if number < 0 else number for number in numbers]
         return numbers
-    texts = texts_of(lines, column)
+    if column == "file":
+        return [encode_basestring(valid_unicode(lines.file))] * len(lines.records)
     if column == "id":
-        return list(map(_as_json, texts))
-    spelt = {text: _as_json(text) for text in set(texts)}  # Files and causes repeat themselves.
-    return list(map(spelt.__getitem__, texts))
+        return list(map(encode_basestring, ids_of(lines).split("\n")[: len(lines.records)]))
+    return ["null" if cause is None else encode_basestring(cause) for cause in causes_of(lines)]

@@ -63,7 +63,8 @@ class _ParquetFile:
     def __init__(self, schema: pa.Schema, write: Write) -> None:
         self._write = write
         self._encoded = io.BytesIO()  # pyarrow adds a footer even to a file that is dropped.
-        self._encoder = pq.ParquetWriter(self._encoded, schema)
+        repeating = [name for name in schema.names if name not in ("line", "id")]
+        self._encoder = pq.ParquetWriter(self._encoded, schema, use_dictionary=repeating)
         self._batches: list[pa.RecordBatch] = []
         self._size = 0
 
