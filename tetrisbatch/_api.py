@@ -8,6 +8,7 @@ from array import array
 from collections.abc import Generator, Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
+from importlib.util import find_spec
 from typing import IO, Any, Literal, NamedTuple, TypedDict, Unpack, overload
 
 from tetrisbatch._engine import RECORD_COLUMNS, borrowed
@@ -70,8 +71,9 @@ def heights(
 ) -> Generator[int | None, None, None]:
     """Lazily yield the height of each game.
 
-    `source` is a path, a URL, "-" for standard input, an open file, or an iterable of games. The
-    options are those of `tetrisbatch run`. An `executor` plays in place of our own workers.
+    `source` is a path, a URL, "-" for standard input, an open file, an iterable of games, or an
+    Arrow or Polars column. The options are those of `tetrisbatch run`. An `executor` plays in place
+    of our own workers.
 
     A bad game raises InputError after the heights before it, or with on_error="mark" gives None.
     An unreadable file raises OSError. Closing or dropping the iterator stops its workers.
@@ -194,7 +196,23 @@ def _input_of(source: Any) -> Given:
         return standard_input_of_program()
     if callable(getattr(source, "read", None)):
         return FileObject(source)
+    if _is_arrow_column(source):
+        import pyarrow
+
+        from tetrisbatch._input.tables.arrow import ArrowColumn, holds_games
+
+        cells = pyarrow.chunked_array([source] if isinstance(source, pyarrow.Array) else source)
+        if holds_games(cells.type):
+            return ArrowColumn(cells, lambda game: _as_line(game).encode())
     return Items(iter(source), _as_line)
+
+
+def _is_arrow_column(source: Any) -> bool:
+    """Say whether this is a column of pyarrow or Polars, without importing either."""
+    pyarrow, polars = sys.modules.get("pyarrow"), sys.modules.get("polars")
+    if polars and isinstance(source, polars.Series):
+        return find_spec("pyarrow") is not None  # Without it, a series is an iterable like others.
+    return pyarrow is not None and isinstance(source, pyarrow.Array | pyarrow.ChunkedArray)
 
 
 def _as_line(game: Any) -> str:

@@ -2,10 +2,14 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from tetrisbatch._errors import InputError
 from tetrisbatch._workers.results import ERRORS_KEPT, Place, Result
 from tetrisbatch._workers.runners.runner import Call, Runner, T
+
+if TYPE_CHECKING:
+    from tetrisbatch._input.tables.columns import Keys
 
 _FIRST_GUESS_WEIGHT = 4 << 20  # A format's own guess counts as much as so many bytes of input.
 _HALF_LIFE = 1 << 26  # After so many more bytes of input, a result counts half as much.
@@ -44,6 +48,7 @@ class Tally:
         self.place = Place()
         self.bytes_done = self.blank_lines = self.bad_lines = 0
         self.errors: list[InputError] = []  # These are the first few, with their files and lines.
+        self.keys: Keys | None = None  # They tell of the JSON records, if there were any.
         self._position = 0  # So much of the current input is done.
         self._is_at_top = True  # The current input has had only blank lines and titles so far.
         self._recent_input = float(_FIRST_GUESS_WEIGHT)
@@ -56,6 +61,8 @@ class Tally:
         self.place = self.place.after(result.input, result.lines)
         self.blank_lines += result.blank_lines
         self.bad_lines += result.bad_lines
+        if result.keys:
+            self.keys = result.keys.after(self.keys)
 
         # A long line whose join fails is played again, so a position may lie behind us.
         advance = max(0, result.position - self._position)

@@ -17,7 +17,7 @@ from tetrisbatch._input.top import Top
 from tetrisbatch._merger import Tally, merge
 from tetrisbatch._rules.moves import is_move
 from tetrisbatch._rules.rules import needs_main_module
-from tetrisbatch._splitter.chunks import FileChunk, Locality, Segment, Task, WholeFile
+from tetrisbatch._splitter.chunks import FileChunk, Locality, RowGroups, Segment, Task, WholeFile
 from tetrisbatch._splitter.sizing import Sizing
 from tetrisbatch._splitter.splitter import Given, Splitter
 from tetrisbatch._workers.job import Job
@@ -54,6 +54,8 @@ class Pipeline:
         chunk_size: int | None = None,
         skip_lines: int = 0,
         cluster: "Cluster | None" = None,
+        moves: str | None = None,
+        keep: Sequence[str] = (),
     ) -> None:
         self._job = job
         self._workers = workers
@@ -65,7 +67,13 @@ class Pipeline:
         cluster_cores = cluster.cores if cluster else None
         sizing = Sizing(chunk_size, workers, cluster_cores, self.tally.output_ratio)
         top = Top(skip_lines, partial(is_move, rules=job.rules) if job.has_names else None)
-        self.splitter = Splitter(inputs, top, sizing)
+        columns = None
+        if moves is not None:
+            from tetrisbatch._input.tables.columns import Columns, require_libraries
+
+            require_libraries()
+            columns = Columns(moves, tuple(keep))
+        self.splitter = Splitter(inputs, top, sizing, columns)
 
     def run(self) -> Generator[Output, None, None]:
         """Yield the output in order. Unless the job keeps going, a bad line raises InputError."""
@@ -76,6 +84,8 @@ class Pipeline:
                 yield Output(result.input.name, first_line, result.output)
                 if self.tally.errors and not self._job.keep_going:
                     raise self.tally.errors[0]
+        if self.tally.keys:
+            self.tally.keys.check()
 
     def _results(self) -> Generator[Result, None, None]:
         if self._cluster:
@@ -89,7 +99,7 @@ class Pipeline:
             return self._play_long_lines, runner
         if task.locality is Locality.PARENT:
             return self._play_in_parent, runner
-        if isinstance(chunk, FileChunk | WholeFile):
+        if isinstance(chunk, FileChunk | WholeFile | RowGroups):
             return self._play_files, runner
         return self._play_stream, runner
 

@@ -5,7 +5,7 @@ import shlex
 import tempfile
 from pathlib import Path
 
-from tests.bench import board, cluster, fillit, goban, results, tetris
+from tests.bench import board, cluster, fillit, goban, results, tables, tetris
 from tests.bench.measure import Bench
 from tetrisbatch._cli.options import parse_size
 
@@ -15,6 +15,7 @@ TABLES = {
     "tall": tetris.tall,
     "archives": tetris.archives,
     "results": results.report,
+    "tables": tables.report,
     "peers": tetris.peers,
     "cluster": cluster.report,
     "start": tetris.start_up,

@@ -59,6 +59,8 @@ class RunOptions(NamedTuple):
     skip_lines: int = 0
     rules: RulesOptions = RulesOptions()
     scheduler: str | None = None
+    moves: str | None = None
+    keep: Sequence[str] = ()
 
     def job(self, format: Format) -> Job:
         # Where games have names, nothing needs the output's lines to match the input's.
@@ -138,6 +140,8 @@ def _pipeline(options: RunOptions, job: Job) -> Iterator[Pipeline]:
             chunk_size=options.chunk_size,
             skip_lines=options.skip_lines,
             cluster=cluster,
+            moves=options.moves,
+            keep=options.keep,
         )
 
 
@@ -176,6 +180,11 @@ def _closing_notes(pipeline: Pipeline, options: RunOptions, notes_blanks: bool) 
         lines_were, them = ("line was", "it") if tally.blank_lines == 1 else ("lines were", "them")
         complain(
             f"{tally.blank_lines} blank {lines_were} answered 0: --skip-blank leaves {them} out"
+        )
+    if tally.keys and (count := tally.keys.gameless_records):
+        records, were = ("record has", "was") if count == 1 else ("records have", "were")
+        complain(
+            f"{count} {records} no key '{printable(options.moves or '')}', and {were} left out"
         )
     return FAILED if tally.bad_lines else 0
 

@@ -24,6 +24,13 @@ def parse_size(text: str) -> int:
     return size
 
 
+def check_moves(context: typer.Context, moves: str | None, has_names: bool) -> None:
+    if moves is not None and has_names:
+        context.fail("Give --moves or --id, not both: --keep copies a table's column of names.")
+    if moves == "":
+        context.fail("--moves needs the name of a column.")
+
+
 Workers = Annotated[
     int | None,
     typer.Option(
@@ -78,6 +85,14 @@ Files = Annotated[
 HasNames = Annotated[
     bool,
     typer.Option("--id", help="Each line starts with a name, and a tab, comma or semicolon."),
+]
+MovesColumn = Annotated[
+    str | None,
+    typer.Option(
+        "--moves",
+        metavar="COLUMN",
+        help="Each input is a table (CSV, JSON lines or Parquet) with its games in COLUMN.",
+    ),
 ]
 ChunkSize = Annotated[
     int | None,

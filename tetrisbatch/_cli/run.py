@@ -22,6 +22,7 @@ def command(
         typer.Option(metavar="LIST", help=f"Write CSV with some of {','.join(COLUMNS)}."),
     ] = None,
     has_names: options.HasNames = False,
+    moves: options.MovesColumn = None,
     progress: options.ShowProgress = None,
     chunk_size: options.ChunkSize = None,
     on_error: options.OnErrorOption = options.OnError.FAIL,
@@ -44,6 +45,7 @@ def command(
         format = games.format_for(columns, has_names)
     except ValueError as error:
         raise typer.BadParameter(str(error), param_hint="'--columns'") from None
+    options.check_moves(context, moves, has_names)
     run_options = games.RunOptions(
         files=files or ["-"],
         has_names=has_names,
@@ -55,6 +57,7 @@ def command(
         skip_lines=skip_lines,
         rules=games.RulesOptions(rules, movements),
         scheduler=scheduler,
+        moves=moves,
     )
     if output_dir is not None:
         return games.run_into_folder(run_options, format, output_dir)

@@ -10,6 +10,7 @@ MOST_TOP = 10_000
 
 
 def command(
+    context: typer.Context,
     files: options.Files = None,
     top: Annotated[
         int, typer.Option(min=0, max=MOST_TOP, metavar="N", help="List the N tallest games.")
@@ -17,6 +18,7 @@ def command(
     json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
     output: options.OutputPath = "-",
     has_names: options.HasNames = False,
+    moves: options.MovesColumn = None,
     workers: options.Workers = None,
     progress: options.ShowProgress = None,
     chunk_size: options.ChunkSize = None,
@@ -30,6 +32,7 @@ def command(
     scheduler: options.Scheduler = None,
 ) -> int:
     """Print totals, a histogram of heights, and the tallest games."""
+    options.check_moves(context, moves, has_names)
     run_options = games.RunOptions(
         files=files or ["-"],
         has_names=has_names,
@@ -40,5 +43,6 @@ def command(
         skip_lines=skip_lines,
         rules=games.RulesOptions(rules, movements),
         scheduler=scheduler,
+        moves=moves,
     )
     return games.stats(run_options, top, json, output)

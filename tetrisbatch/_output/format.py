@@ -4,7 +4,7 @@ A format's sink runs beside the engine, in the worker. So the parent has only to
 """
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from tetrisbatch._engine import Records
 from tetrisbatch._errors import InputError
@@ -18,7 +18,11 @@ class PlayedLines(NamedTuple):
     first_line: int  # It is right only for a format that `needs_line_numbers`.
     names: bytes  # With `--id`, each row's raw name and an LF stand here.
     errors: Mapping[int, InputError]  # They are all there only for a format that `needs_errors`.
-    is_left_out: bytearray  # It has a byte for each row, which is 1 for a skipped blank line.
+    is_left_out: bytearray  # It has a byte for each row, which is 1 if it is to have no output.
+    # With `--keep`, this is a `pyarrow.RecordBatch` of those columns, with a row for each record.
+    # A field with the metadata {b"json": b"1"} holds the JSON text of each value.
+    kept: Any = None
+    line_numbers: Any = None  # Unless this array gives them, rows count from `first_line`.
 
 
 class Sink(Protocol):

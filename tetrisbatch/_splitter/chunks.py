@@ -8,7 +8,7 @@ import os
 from collections.abc import Hashable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from enum import Enum, auto
-from typing import NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from tetrisbatch._errors import InputError, without_secrets
 from tetrisbatch._input.decoding import plain_range, plain_text
@@ -16,6 +16,10 @@ from tetrisbatch._input.lines import Lines
 from tetrisbatch._input.locations import absolute, local_path, open_location
 from tetrisbatch._input.sources import Block, File, Source, input_name
 from tetrisbatch._input.top import Top
+
+if TYPE_CHECKING:
+    from tetrisbatch._input.tables.columns import Columns
+    from tetrisbatch._input.tables.kinds import TextReader
 
 
 class Input(NamedTuple):
@@ -75,6 +79,7 @@ class FileChunk(NamedTuple):
     file: File | NamedFile
     start: int
     end: int
+    reader: "TextReader | None" = None  # If it is given, the lines are whole rows of a table.
 
     def blocks(self, size: int) -> Iterator[Block]:
         with opened(self.file) as file:
@@ -109,12 +114,20 @@ class WholeFile(NamedTuple):
     file: NamedFile
     end: int
     top: Top
+    columns: "Columns | None" = None  # If they are given, it is a table.
 
     def blocks(self, size: int) -> Iterator[Block]:
         with self.file.open() as source:
             source.name = self.input.name
             for block in self.top.read(plain_text(source), source):
                 yield from _slices(block, size)
+
+    def table_lines(self, columns: "Columns") -> Iterator[Lines]:
+        from tetrisbatch._input.tables.kinds import read_table
+
+        with self.file.open() as source:
+            source.name = self.input.name
+            yield from read_table(source, columns, self.top.skip_lines)
 
 
 class StreamChunk(NamedTuple):
@@ -126,6 +139,7 @@ class StreamChunk(NamedTuple):
     input: Input
     end: int
     text: tuple[Block, ...]  # The pieces are not joined, which spares a copy.
+    reader: "TextReader | None" = None  # If it is given, the text is whole rows of a table.
 
     def blocks(self, size: int) -> Iterator[Block]:
         for piece in self.text:
@@ -143,7 +157,31 @@ class ItemChunk(NamedTuple):
         return _slices(self.lines.moves, size)
 
 
-Chunk = FileChunk | Segment | WholeFile | StreamChunk | ItemChunk
+class RowGroups(NamedTuple):
+    """Some row groups of a Parquet file. Each row counts as a line."""
+
+    input: Input
+    file: File | NamedFile
+    start: int
+    end: int
+    columns: "Columns"
+    groups: range
+    skipped_rows: int
+    rows: int  # So many follow the skipped ones.
+
+    def blocks(self, size: int) -> Iterator[Block]:
+        for lines in self.table_lines():
+            yield from _slices(lines.moves, size)
+
+    def table_lines(self) -> Iterator[Lines]:
+        from tetrisbatch._input.tables.parquet import ParquetReader
+
+        with opened(self.file) as file:
+            reader = ParquetReader(file, self.columns, self.input.name)
+            yield from reader.read(self.groups, self.skipped_rows)
+
+
+Chunk = FileChunk | Segment | WholeFile | StreamChunk | ItemChunk | RowGroups
 
 
 class Locality(Enum):

@@ -5,6 +5,7 @@ docs/architecture.md has the same choices as a table of routes.
 
 from collections.abc import Iterator, Sequence
 from itertools import count
+from typing import TYPE_CHECKING, Union
 
 from tetrisbatch import _system
 from tetrisbatch._input import items
@@ -19,6 +20,8 @@ from tetrisbatch._splitter.chunks import (
     ItemChunk,
     Locality,
     NamedFile,
+    RowGroups,
+    Segment,
     StreamChunk,
     Task,
     WholeFile,
@@ -27,16 +30,24 @@ from tetrisbatch._splitter.files import range_of_games, split_file
 from tetrisbatch._splitter.sizing import Sizing
 from tetrisbatch._splitter.streams import split_stream
 
+if TYPE_CHECKING:
+    from tetrisbatch._input.tables.arrow import ArrowColumn
+    from tetrisbatch._input.tables.columns import Columns
+
 MOST_FILES_IN_A_TASK = 256
 
-Given = str | Source | items.Items  # An input is a location, an open file, or an iterable.
+# An input is a location, an open file, an iterable, or a column of games.
+Given = Union[str, Source, items.Items, "ArrowColumn"]
 Placed = tuple[Chunk, Locality]
 
 
 class Splitter:
     """It raises OSError for a missing input at once, before any other is played."""
 
-    def __init__(self, inputs: Sequence[Given], top: Top, sizing: Sizing) -> None:
+    def __init__(
+        self, inputs: Sequence[Given], top: Top, sizing: Sizing, columns: "Columns | None" = None
+    ) -> None:
+        self._columns = columns  # If they are given, each input is a table.
         self._inputs = inputs
         self._top = top
         self._sizing = sizing
@@ -119,27 +130,49 @@ class Splitter:
     def _whole(self, input: Input, file: NamedFile, size: int) -> Placed:
         self._assigned_bytes += size
         locality = Locality.CLUSTER if file.fingerprint else self._local()
-        return WholeFile(input, file, size, self._top), locality
+        return WholeFile(input, file, size, self._top, self._columns), locality
 
     def _split_file(self, input: Input, file: File, named: NamedFile | None) -> Iterator[Placed]:
-        start, end = range_of_games(file, self._top.skip_lines)
-        self._top.check(plain_range(file, start, end, FILE_BLOCK), file)  # It serves --id alone.
-        games = FileChunk(input, named or file, start, end)
-        for chunk in split_file(file, games, self._chunk_size):
+        chunks: Iterator[FileChunk | Segment | RowGroups]
+        if self._columns:
+            from tetrisbatch._splitter.tables import split_table_file
+
+            chunks = split_table_file(input, file, named, self._columns, self._chunk_size)
+        else:
+            start, end = range_of_games(file, self._top.skip_lines)
+            self._top.check(plain_range(file, start, end, FILE_BLOCK), file)  # It serves --id.
+            games = FileChunk(input, named or file, start, end)
+            chunks = split_file(file, games, self._chunk_size)
+        for chunk in chunks:
             self._assigned_bytes += chunk.end - chunk.start
             yield chunk, Locality.CLUSTER if named else self._local()
 
     def _split_stream(self, input: Input, source: Source) -> Iterator[Placed]:
+        size = self._sizing.stream_chunk
+        chunks: Iterator[tuple[StreamChunk | RowGroups, bool]]
+        if self._columns:
+            from tetrisbatch._splitter.tables import split_table_stream
+
+            chunks = split_table_stream(input, source, self._columns, size)
+        else:
+            chunks = split_stream(input, source, self._top, size)
         with source:
-            size = self._sizing.stream_chunk
-            for chunk, may_go_to_worker in split_stream(input, source, self._top, size):
-                if may_go_to_worker:
+            for chunk, may_go_to_worker in chunks:
+                if isinstance(chunk, RowGroups):
+                    self._streamed_bytes += chunk.end - chunk.start
+                elif may_go_to_worker:
                     self._streamed_bytes += sum(map(len, chunk.text))
                 yield chunk, self._local() if may_go_to_worker else Locality.PARENT
 
-    def _split_items(self, input: Input, source: items.Items) -> Iterator[Placed]:
+    def _split_items(self, input: Input, source: "items.Items | ArrowColumn") -> Iterator[Placed]:
+        if self._columns:
+            raise TypeError("moves names a column of a file: pass a file, or the games alone")
         size, end = self._sizing.stream_chunk, 0
-        for lines in items.read_items(source, self._top.skip_lines, size):
+        if isinstance(source, items.Items):
+            batches = items.read_items(source, self._top.skip_lines, size)
+        else:
+            batches = source.batches(self._top.skip_lines, size)
+        for lines in batches:
             end += len(lines.moves)
             is_large = (
                 2 * len(lines.moves) >= size

@@ -1,19 +1,23 @@
 """A result, which is what the merger gets, and the recorder that makes it from records."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tetrisbatch._engine import Records
 from tetrisbatch._errors import InputError, Mistake
-from tetrisbatch._input.lines import Lines
+from tetrisbatch._input.lines import Lines, TableRows
 from tetrisbatch._input.names import is_nameless, name_width
 from tetrisbatch._output.format import PlayedLines
 from tetrisbatch._rules.moves import mentions_a_move
 from tetrisbatch._splitter.chunks import Input
 from tetrisbatch._workers.job import Job
 
+if TYPE_CHECKING:
+    from tetrisbatch._input.tables.columns import Keys
+
 ERRORS_KEPT = 5  # Further bad lines are only counted.
 _TITLE_LENGTH = 4096  # So many bytes of a bad line are looked at, to see if it may be a title.
+_TOP_LENGTH = 1 << 16  # So many bytes from an input's first bad line on may show it to be a table.
 
 
 class Place(NamedTuple):
@@ -41,6 +45,7 @@ class Result(NamedTuple):
     blank_lines: int = 0
     bad_lines: int = 0
     errors: Sequence[InputError] = ()  # Their lines count from 1 within this result.
+    keys: "Keys | None" = None  # They tell of the lines that are JSON records.
 
 
 class Recorder:
@@ -71,9 +76,10 @@ class Recorder:
             if self._job.skip_blank:
                 is_left_out = is_blank
 
+        kept = self._add_table(lines.table, is_left_out) if lines.table else None
         first_line = self._place.line_in(input) + self._lines
         self._sink.add(
-            PlayedLines(records, input.name, first_line, lines.names, errors, is_left_out)
+            PlayedLines(records, input.name, first_line, lines.names, errors, is_left_out, kept)
         )
         self._lines += len(records)
 
@@ -89,6 +95,7 @@ class Recorder:
             self._blank_lines,
             self._bad_lines,
             self._errors,
+            self._keys,
         )
         self._place = self._place.after(input, self._lines)
         self._start_result()
@@ -97,6 +104,21 @@ class Recorder:
     def _start_result(self) -> None:
         self._lines = self._blank_lines = self._bad_lines = 0
         self._errors: list[InputError] = []
+        self._keys: Keys | None = None
+
+    def _add_table(self, table: TableRows, is_left_out: bytearray) -> Any:
+        """Leave out the rows that start no game, and return the kept columns.
+
+        A bad line that ends the run has cut the records short, so these are cut too.
+        """
+        count = len(is_left_out)
+        for row in table.left_out:
+            if row < count:
+                is_left_out[row] = 1
+                self._blank_lines -= 1
+        if table.keys:
+            self._keys = table.keys.after(self._keys)
+        return None if table.kept is None else table.kept[:count]
 
     def _settle_errors(self, lines: Lines, records: Records) -> dict[int, InputError]:
         """Return the errors to report now, by row. The first ends a job that does not go on."""
@@ -128,6 +150,12 @@ class Recorder:
         rows = sorted(errors)[: ERRORS_KEPT - len(self._errors)]
         if not rows:
             return
+        if lines.table:  # The engine's column is a place in the game, and not in the line.
+            for row in rows:
+                placed = errors[row].at(line=self._lines + row + 1)
+                placed.column = None
+                self._errors.append(placed)
+            return
         moves = bytes(lines.moves).split(b"\n", rows[-1] + 1)
         names = lines.names.split(b"\n", rows[-1] + 1) if self._job.has_names else None
         for row in rows:
@@ -140,6 +168,11 @@ class Recorder:
             placed = error.at(line=self._lines + row + 1, column=column)
             is_text = error.mistake is not Mistake.NOT_TEXT
             follows_a_game = self._has_game_before(row, records)
+            if not follows_a_game and not self._errors:
+                from tetrisbatch._input.tables.signs import as_table_error
+
+                top = text if names else b"\n".join(moves[row:])[:_TOP_LENGTH]
+                placed = as_table_error(placed, top)
             placed.may_be_title = is_text and not follows_a_game and not mentions_a_move(text)
             self._errors.append(placed)
 

@@ -10,7 +10,15 @@ from tetrisbatch._engine import BLOCK, borrowed
 from tetrisbatch._input.line_ends import count_lines
 from tetrisbatch._input.lines import Lines
 from tetrisbatch._input.names import NameSplitter
-from tetrisbatch._splitter.chunks import Chunk, ItemChunk, Task, WholeFile
+from tetrisbatch._splitter.chunks import (
+    Chunk,
+    FileChunk,
+    ItemChunk,
+    RowGroups,
+    StreamChunk,
+    Task,
+    WholeFile,
+)
 from tetrisbatch._workers.job import Job
 from tetrisbatch._workers.results import ERRORS_KEPT, Place, Recorder, Result
 
@@ -66,10 +74,21 @@ def delivered(job: Job, task: Task, results: Iterator[Result]) -> Iterator[Resul
 def count_lines_of(task: Task) -> Iterator[int]:
     """Yield how many lines of its input the task has that later tasks come after."""
     chunk = task.chunks[-1]
-    yield 0 if isinstance(chunk, WholeFile) else count_lines(chunk.blocks(BLOCK))
+    if isinstance(chunk, RowGroups):
+        yield chunk.rows
+    else:
+        yield 0 if isinstance(chunk, WholeFile) else count_lines(chunk.blocks(BLOCK))
 
 
 def _lines_of(chunk: Chunk, names: NameSplitter | None) -> Iterable[Lines]:
     if isinstance(chunk, ItemChunk):
         return [chunk.lines]
+    if isinstance(chunk, RowGroups):
+        return chunk.table_lines()
+    if isinstance(chunk, WholeFile) and chunk.columns:
+        return chunk.table_lines(chunk.columns)
+    if isinstance(chunk, FileChunk | StreamChunk) and chunk.reader:
+        from tetrisbatch._input.tables.kinds import TEXT_BLOCK, read_rows
+
+        return read_rows(chunk.reader, chunk.blocks(TEXT_BLOCK))
     return map(names.split if names else Lines, chunk.blocks(BLOCK))

@@ -1,0 +1,62 @@
+"""Turns the values of a table's cells into the lines that the engine plays."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from tetrisbatch._errors import InputError, Mistake, printable
+from tetrisbatch._input.lines import Lines
+
+# pandas writes a list as ['Q0', 'Q1']. All of that but the brackets are moves and separators.
+_WRITTEN_LIST = re.compile(rb"^( *)\[(.*)\] *$", re.MULTILINE)
+
+AsLine = Callable[[Any], bytes]  # It raises InputError for a value that is no game.
+
+
+def game_in_cell(value: Any) -> bytes:
+    """Return a string or a list of moves as one line. A line break in it separates moves."""
+    if isinstance(value, list):
+        return b",".join(_text(move, "a move is a string") for move in value)
+    return _text(value, "a game is a string or a list of moves")
+
+
+def lines_of_cells(values: Iterable[Any], as_line: AsLine = game_in_cell) -> Lines:
+    """Return a line for each value. An InputError stands for a row that could not be read."""
+    games, errors = [], {}
+    for row, value in enumerate(values):
+        game = b""
+        if isinstance(value, InputError):
+            errors[row] = value
+        else:
+            try:
+                game = as_line(value)
+            except InputError as error:
+                errors[row] = error.at()  # The copy has no traceback, which would hold the values.
+        games.append(game)
+    return Lines(without_brackets(b"\n".join([*games, b""])), errors=errors)
+
+
+def without_brackets(games: bytes) -> bytes:
+    """Blank out the brackets of each line that is a written list."""
+    return _WRITTEN_LIST.sub(rb"\1 \2", games) if b"[" in games else games
+
+
+def bad_row(cause: str) -> InputError:
+    return InputError(cause, mistake=Mistake.NOT_A_LINE)
+
+
+def decoded(text: bytes) -> str:
+    """Return text that is saved as UTF-8, or else as Windows-1252."""
+    try:
+        return text.decode()
+    except UnicodeDecodeError:
+        return text.decode("cp1252", "replace")
+
+
+def _text(value: Any, rule: str) -> bytes:
+    if isinstance(value, str):
+        value = value.encode()
+    if not isinstance(value, bytes):
+        shown = "null" if value is None else printable(repr(value), 24)
+        raise bad_row(f"{rule}, not {shown}")
+    return value.replace(b"\n", b" ").replace(b"\r", b" ")

@@ -1,0 +1,154 @@
+"""Tells a table's kind by its content, and starts the reader for it.
+
+A reader's library is imported only when a table needs it.
+"""
+
+import codecs
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple, Protocol
+
+from tetrisbatch._errors import InputError
+from tetrisbatch._input.decoding import decode, plain_text, without_first_lines
+from tetrisbatch._input.lines import Lines
+from tetrisbatch._input.sources import Block, File, Source
+from tetrisbatch._input.tables.columns import Columns, missing_column
+from tetrisbatch._input.tables.csv_header import header_with, likeliest_header
+from tetrisbatch._input.tables.signs import PARQUET_MARK, is_json_document, is_json_record
+
+TEXT_BLOCK = 1 << 19  # So much text is parsed at a time.
+TOP_LINES, TOP_BYTES = 1000, 1 << 20  # The header, or the first JSON record, starts within these.
+
+
+class TextReader(Protocol):
+    """It reads CSV or JSON lines from any row on, and can be pickled for a worker."""
+
+    def read(self, text: bytes) -> Lines:
+        """Return a line for each line of some whole rows."""
+
+    def end_of_rows(self, text: bytes) -> int:
+        """Return how much of some whole lines is sure to be whole rows, whatever follows."""
+
+    def lines_left_of_row(self, before: bytes, after: bytes) -> int:
+        """Return how many lines of `after` may belong to a row that starts in `before`."""
+
+
+class TextTable(NamedTuple):
+    reader: TextReader
+    header_lines: int  # The titles and the header take so many, after any skipped lines.
+    rows: Iterator[bytes]  # This is the plain text that follows them.
+
+
+def is_parquet(file: File) -> bool:
+    return file.bytes_at(file.start, file.start + len(PARQUET_MARK)) == PARQUET_MARK
+
+
+def open_table(
+    source: Source, stored: Iterable[bytes], columns: Columns, skip_lines: int
+) -> TextTable | File | None:
+    """Return a table of text, or a file of Parquet, or None if the input is blank."""
+    if isinstance(source, File) and is_parquet(source):
+        return source
+    blocks = decode(stored, source.name)
+    head = b""
+    for block in blocks:
+        head += block
+        if len(head) >= len(PARQUET_MARK) or b"\n" in head:
+            break
+    if head.startswith(PARQUET_MARK):
+        from tetrisbatch._input.tables.parquet import spooled
+
+        return spooled(chain([head], blocks), source.name)
+    text = without_first_lines(plain_text(source, chain([head], blocks)), skip_lines)
+    return text_table(text, columns, source.name, skip_lines)
+
+
+def read_table(source: Source, columns: Columns, skip_lines: int) -> Iterator[Lines]:
+    """Yield a line for each line of a table of any kind, after the skipped ones."""
+    table = open_table(source, source.blocks(), columns, skip_lines)
+    if isinstance(table, File):
+        from tetrisbatch._input.tables.parquet import ParquetReader
+
+        yield from ParquetReader(table, columns, source.name).read(skip=skip_lines)
+    elif table:
+        blank_header = b"\n" * table.header_lines  # It is left out, but its lines are counted.
+        yield from read_rows(table.reader, chain([blank_header], table.rows))
+
+
+def read_rows(reader: TextReader, text: Iterable[Block]) -> Iterator[Lines]:
+    return map(reader.read, filter(None, whole_rows(reader, text, TEXT_BLOCK)))
+
+
+def whole_rows(reader: TextReader, text: Iterable[Block], size: int) -> Iterator[bytes]:
+    """Yield the text again, cut between rows about `size` bytes apart.
+
+    It yields at least once for each block, if only nothing, as the steps of `decoding` do.
+    """
+    held: list[Block] = []
+    for block in text:
+        for start in range(0, max(1, len(block)), size):
+            piece = bytes(block[start : start + size])
+            cut = piece.rfind(b"\n") + 1
+            if not cut:
+                held.append(piece)
+                yield b""
+                continue
+            lines = b"".join([*held, memoryview(piece)[:cut]])
+            end = reader.end_of_rows(lines)
+            held = [lines[end:], piece[cut:]]
+            yield lines[:end]
+    yield b"".join(held)
+
+
+def text_table(
+    text: Iterator[bytes], columns: Columns, name: str, skip_lines: int
+) -> TextTable | None:
+    """Read up to the first JSON record or the header. Return None if the text is blank."""
+    top = _Top(text)
+    row = b""  # This is the latest line, after those of a quote that is still open.
+    for line in top.lines():
+        number = skip_lines + len(top.seen)
+        if is_json_document(line) and not any(map(bytes.strip, top.seen[:-1])):
+            cause = "this is JSON, but not one record on each line: `jq -c '.[]' FILE` makes it so"
+            raise InputError(cause, name, number)
+        if is_json_record(line):
+            from tetrisbatch._input.tables.json_lines import JsonReader
+
+            return TextTable(JsonReader(columns, name), 0, chain([b"".join(top.seen)], top.rest()))
+        row = row + line if row.count(b'"') % 2 else line
+        if header := header_with(columns.moves, row) or header_with(columns.moves, line):
+            from tetrisbatch._input.tables.csv_rows import CsvReader
+
+            names, delimiter = header
+            columns.check(names, name, number)
+            reader = CsvReader(columns, tuple(names), delimiter)
+            return TextTable(reader, len(top.seen), top.rest())
+    if any(map(bytes.strip, chain(top.seen, top.rest()))):
+        raise missing_column(columns.moves, likeliest_header(top.seen), name)
+    return None
+
+
+class _Top:
+    """It hands out the first lines of a text one by one, and reads no further than it must."""
+
+    def __init__(self, text: Iterator[bytes]) -> None:
+        self.seen: list[bytes] = []
+        self._text = text
+        self._unread = bytearray()
+
+    def lines(self) -> Iterator[bytes]:
+        size = 0
+        for block in self._text:
+            self._unread += block
+            if b"\n" not in block:
+                continue
+            while end := self._unread.find(b"\n") + 1:
+                self.seen.append(bytes(self._unread[:end]).removeprefix(codecs.BOM_UTF8))
+                del self._unread[:end]
+                yield self.seen[-1]
+                size += end
+                if len(self.seen) == TOP_LINES or size > TOP_BYTES:
+                    return
+
+    def rest(self) -> Iterator[bytes]:
+        return chain([bytes(self._unread)], self._text)

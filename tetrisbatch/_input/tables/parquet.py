@@ -1,0 +1,123 @@
+"""Reads Parquet, a few rows at a time and only the wanted columns."""
+
+import io
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from tetrisbatch._errors import InputError, printable
+from tetrisbatch._input.lines import Lines, TableRows
+from tetrisbatch._input.local_file import LocalFile, Version
+from tetrisbatch._input.sources import File
+from tetrisbatch._input.tables.arrow import holds_games, lines_of_column
+from tetrisbatch._input.tables.columns import Columns
+
+_BUFFER = 1 << 20  # Without it, pyarrow reads all of a row group's column at once.
+_BATCH_BYTES, _MOST_ROWS = 1 << 19, 1 << 12
+
+
+class ParquetReader:
+    """It raises InputError at once if the file is damaged at its end, or lacks a column."""
+
+    def __init__(self, file: File, columns: Columns, name: str) -> None:
+        self._columns = columns
+        self._name = name
+        with self._damage_reported():
+            self._parquet = pq.ParquetFile(_Seekable(file), buffer_size=_BUFFER, pre_buffer=False)
+            fields = list(_with_nested(self._parquet.schema_arrow))
+        names = [field.name for field in fields]
+        columns.check(names, name)
+        kind = fields[names.index(columns.moves)].type
+        if not holds_games(kind):
+            cause = f"the column '{columns.moves}' holds {kind}, and not strings or lists of moves"
+            raise InputError(printable(cause, 200), name)
+
+    def row_groups(self) -> Iterator[tuple[int, int]]:
+        """Yield the number of rows of each row group, and its stored size."""
+        metadata = self._parquet.metadata
+        for group in map(metadata.row_group, range(metadata.num_row_groups)):
+            columns = map(group.column, range(group.num_columns))
+            yield group.num_rows, sum(column.total_compressed_size for column in columns)
+
+    def read(self, groups: range | None = None, skip: int = 0) -> Iterator[Lines]:
+        """Yield the games of some row groups, or of all, but for the first `skip` rows."""
+        for group in range(self._parquet.num_row_groups) if groups is None else groups:
+            for batch in self._batches(group):
+                if skip < len(batch):
+                    yield self._lines(batch[skip:])
+                skip = max(0, skip - len(batch))
+
+    def _batches(self, number: int) -> Iterator[pa.RecordBatch]:
+        group = self._parquet.metadata.row_group(number)
+        fitting = _BATCH_BYTES * group.num_rows // max(1, group.total_byte_size)
+        rows = max(1, min(fitting, _MOST_ROWS))
+        with self._damage_reported():
+            yield from self._parquet.iter_batches(
+                rows, [number], self._columns.names, use_threads=False
+            )
+
+    def _lines(self, batch: pa.RecordBatch) -> Lines:
+        arrays = dict(_arrays(batch.schema, batch.columns))
+        kept = None
+        if keep := self._columns.keep:
+            kept = pa.RecordBatch.from_arrays([arrays[name] for name in keep], names=keep)
+        return lines_of_column(arrays[self._columns.moves])._replace(table=TableRows(kept=kept))
+
+    @contextmanager
+    def _damage_reported(self) -> Iterator[None]:
+        try:
+            yield
+        except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
+            if isinstance(error, MemoryError) or getattr(error, "errno", None):
+                raise  # The system has failed, and not the data.
+            cause = f"the Parquet data is truncated or corrupt: {printable(str(error), 200)}"
+            raise InputError(cause, self._name) from None
+
+
+def spooled(blocks: Iterable[bytes], name: str) -> File:
+    """Copy a stream to a temporary file, as Parquet has its index at its end."""
+    with tempfile.TemporaryFile() as copy:
+        copy.writelines(blocks)
+        copy.flush()
+        return LocalFile(os.dup(copy.fileno()), name, None, Version.of(copy.fileno()))
+
+
+def _with_nested(fields: Iterable[pa.Field]) -> Iterator[pa.Field]:
+    """Yield each field, and after a struct its own, with names such as `a.b`."""
+    for field in fields:
+        yield field
+        if pa.types.is_struct(field.type):
+            yield from _with_nested(field.flatten())
+
+
+def _arrays(fields: Iterable[pa.Field], arrays: list[pa.Array]) -> Iterator[tuple[str, pa.Array]]:
+    """Yield the name and the array of each field that `_with_nested` does."""
+    for field, array in zip(fields, arrays, strict=True):
+        yield field.name, array
+        if pa.types.is_struct(field.type):
+            yield from _arrays(field.flatten(), array.flatten())
+
+
+class _Seekable(io.RawIOBase):
+    """It shows a `File`, local or at a URL, as the file object that pyarrow wants."""
+
+    def __init__(self, file: File) -> None:
+        self._file = file
+        self._position = 0
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        size = self._file.size - self._file.start
+        origins = {os.SEEK_SET: 0, os.SEEK_CUR: self._position, os.SEEK_END: size}
+        self._position = origins[whence] + offset
+        return self._position
+
+    def read(self, size: int = -1) -> bytes:
+        start = self._file.start + self._position
+        end = self._file.size if size < 0 else min(start + size, self._file.size)
+        data = b"".join(self._file.read(start, end, max(1, end - start)))
+        self._position += len(data)
+        return data
