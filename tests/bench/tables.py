@@ -12,7 +12,7 @@ KINDS = {"CSV": "csv", "JSON lines": "jsonl", "Parquet": "parquet"}
 SUM_OF_LENGTHS = f"""
 import sys, duckdb
 database = duckdb.connect(config={{"threads": {WORKERS}}})
-print(database.sql(f"select sum(length(moves)) from '{{sys.argv[1]}}'").fetchone())
+print(database.execute(f"select sum(length(moves)) from '{{sys.argv[1]}}'").fetchall())
 """
 
 
@@ -21,7 +21,7 @@ def write_table(games, path):
     lines = f"read_csv('{games}', header=false, delim='|', columns={{'moves': 'text'}})"
     number = "row_number() over ()"
     rows = f"select 'g' || {number} as id, moves, {number} % 1000 as score from {lines}"
-    duckdb.connect().sql(f"copy ({rows}) to '{path}'")
+    duckdb.connect().execute(f"copy ({rows}) to '{path}'")
 
 
 def report(bench):

@@ -79,7 +79,11 @@ def _as_binary(column: pa.Array) -> pa.Array:
             return _as_binary(column.dictionary).take(column.indices)
         column = column.dictionary_decode()
     if isinstance(column.type, _LIST_TYPES):
-        return pc.binary_join(column.cast(pa.large_list(pa.large_binary())), _COMMA)
+        # A slice has all the moves of the array that it is cut from, but its copy has only its own.
+        lists = pa.concat_arrays([column]).cast(pa.large_list(column.type.value_field))
+        moves = _as_binary(lists.values)
+        lists = pa.LargeListArray.from_arrays(lists.offsets, moves, mask=lists.is_null())
+        return pc.binary_join(lists, _COMMA)
     return column.cast(pa.large_binary())
 
 

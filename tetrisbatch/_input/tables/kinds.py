@@ -123,7 +123,7 @@ def text_table(
             columns.check(names, name, number)
             reader = CsvReader(columns, tuple(names), delimiter)
             return TextTable(reader, len(top.seen), top.rest())
-    if any(map(bytes.strip, chain(top.seen, top.rest()))):
+    if any(block.removeprefix(codecs.BOM_UTF8).strip() for block in chain(top.seen, top.rest())):
         raise missing_column(columns.moves, likeliest_header(top.seen), name)
     return None
 

@@ -109,6 +109,12 @@ class _Seekable(io.RawIOBase):
         self._file = file
         self._position = 0
 
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
         size = self._file.size - self._file.start
         origins = {os.SEEK_SET: 0, os.SEEK_CUR: self._position, os.SEEK_END: size}
