@@ -1,4 +1,3 @@
-# mypy: disable-error-code="import-untyped"
 """`height`, `heights`, `replay` and `table`."""
 
 import operator
@@ -9,6 +8,7 @@ from array import array
 from collections.abc import Generator, Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
+from importlib.util import find_spec
 from typing import IO, TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict, Unpack, overload
 
 from tetrisbatch._engine import RECORD_COLUMNS, borrowed
@@ -16,10 +16,10 @@ from tetrisbatch._errors import InputError, Mistake, printable
 from tetrisbatch._input.file_objects import FileObject, standard_input_of_program
 from tetrisbatch._input.items import Items
 from tetrisbatch._input.locations import NAMES_OF_STANDARD_INPUT
+from tetrisbatch._input.tables.columns import require_libraries
 from tetrisbatch._output.arrays import arrays_format
-from tetrisbatch._output.columns import chosen_columns, listed_names
+from tetrisbatch._output.columns import chosen_headings, listed_names
 from tetrisbatch._output.format import Format
-from tetrisbatch._output.tables import needing_the_extra
 from tetrisbatch._pipeline import Pipeline
 from tetrisbatch._rules.moves import one_line
 from tetrisbatch._rules.rules import Rules, rules_or_standard
@@ -77,8 +77,9 @@ def heights(
 ) -> Generator[int | None, None, None]:
     """Lazily yield the height of each game.
 
-    `source` is a path, a URL, "-" for standard input, an open file, or an iterable of games. The
-    options are those of `tetrisbatch run`. An `executor` plays in place of our own workers.
+    `source` is a path, a URL, "-" for standard input, an open file, an iterable of games, or an
+    Arrow or Polars column. The options are those of `tetrisbatch run`. An `executor` plays in place
+    of our own workers.
 
     A bad game raises InputError after the heights before it, or with on_error="mark" gives None.
     An unreadable file raises OSError. Closing or dropping the iterator stops its workers.
@@ -131,16 +132,18 @@ def table(
     `columns` names our columns. If the source is a table, `moves` names its column of games, and
     `keep` those to copy to the front. The rest is as for `replay`. A marked game has nulls.
     """
-    with needing_the_extra("tetrisbatch.table"):
-        from tetrisbatch._output.arrow import arrow_format, table_of
+    require_libraries()
+    from tetrisbatch._output.arrow import arrow_format, table_of
 
     keep = listed_names(keep)
     if keep and moves is None:
         raise ValueError("keep needs moves, which names the column that holds the games")
-    chosen = chosen_columns(listed_names(columns), keep, has_names=False)
+    chosen = chosen_headings(listed_names(columns), keep, has_names=False)
     job = _job(arrow_format(chosen).showing(chosen.ours), rules, skip_blank, on_error)
     run = _Run.checked(source, job, workers, chunk_size, skip_lines, executor)
-    with closing(_buffers(run.pipeline())) as pieces:
+    if moves is not None and not isinstance(run.input, str | FileObject):
+        raise TypeError("with moves, the source is a file: give a table in memory as its column")
+    with closing(_buffers(run.pipeline(moves, keep))) as pieces:
         return table_of(chosen, pieces)
 
 
@@ -182,7 +185,7 @@ class _Run(NamedTuple):
             pickle.dumps(job.rules)  # A movement that cannot be sent raises its TypeError now.
         return _Run(_input_of(source), job, workers, chunk_size, skip_lines, executor)
 
-    def pipeline(self) -> Pipeline:
+    def pipeline(self, moves: str | None = None, keep: Sequence[str] = ()) -> Pipeline:
         cluster = None
         if self.executor is not None:
             cluster = cluster_of(self.executor, max(self.workers, usable_cores()))
@@ -193,6 +196,8 @@ class _Run(NamedTuple):
             chunk_size=self.chunk_size,
             skip_lines=self.skip_lines,
             cluster=cluster,
+            moves=moves,
+            keep=keep,
         )
 
 
@@ -233,7 +238,23 @@ def _input_of(source: Any) -> Given:
         return standard_input_of_program()
     if callable(getattr(source, "read", None)):
         return FileObject(source)
+    if _is_arrow_column(source):
+        import pyarrow
+
+        from tetrisbatch._input.tables.arrow import ArrowColumn, holds_games
+
+        cells = pyarrow.chunked_array([source] if isinstance(source, pyarrow.Array) else source)
+        if holds_games(cells.type):
+            return ArrowColumn(cells, lambda game: _as_line(game).encode())
     return Items(iter(source), _as_line)
+
+
+def _is_arrow_column(source: Any) -> bool:
+    """Say whether this is a column of pyarrow or Polars, without importing either."""
+    pyarrow, polars = sys.modules.get("pyarrow"), sys.modules.get("polars")
+    if polars and isinstance(source, polars.Series):
+        return find_spec("pyarrow") is not None  # Without it, a series is an iterable like others.
+    return pyarrow is not None and isinstance(source, pyarrow.Array | pyarrow.ChunkedArray)
 
 
 def _as_line(game: Any) -> str:

@@ -1,27 +1,29 @@
 """What each format makes of the columns that `--keep` copies."""
 
+import csv
 import datetime
-from array import array
+import json
 from decimal import Decimal
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from tests.output.checks import read_back
-from tetrisbatch import InputError
+from tests.commands import tetrisbatch
+from tests.output.checks import ROUTES, read_back
+from tetrisbatch import InputError, table
 from tetrisbatch._engine import Record, Records
-from tetrisbatch._output.columns import chosen_columns
+from tetrisbatch._output.columns import chosen_headings
 from tetrisbatch._output.format import PlayedLines
 from tetrisbatch._output.tables import TABLE_FORMATS
 
 
-def played(kept, line_numbers=None, left_out=()):
+def played(kept, left_out=()):
     records = Records()
     for _ in range(len(kept)):
         records.append(Record._make([2] * len(Record._fields)))
     is_left_out = bytearray(row in left_out for row in range(len(kept)))
-    return PlayedLines(records, "log", 1, b"", {}, is_left_out, kept, line_numbers)
+    return PlayedLines(records, "log", 1, b"", {}, is_left_out, kept)
 
 
 def typed(values, type=None):
@@ -38,7 +40,7 @@ def written(tmp_path):
     """Sends each block of lines through a format's two halves, and returns the file."""
 
     def write_file(name, *blocks, columns=("height",)):
-        format = TABLE_FORMATS[name].format(chosen_columns(columns, ["a"], has_names=False))
+        format = TABLE_FORMATS[name].format(chosen_headings(columns, ["a"], has_names=False))
         path, sink = tmp_path / f"out{format.suffix}", format.new_sink()
         with path.open("wb") as file, format.writer(file.write) as write:
             for lines in blocks:
@@ -54,12 +56,12 @@ def kept_in(path):
 
 
 @pytest.mark.parametrize("format", TABLE_FORMATS)
-def test_text_and_true_line_numbers(written, format):
+def test_text_stays_beside_its_game(written, format):
     texts = ["007", "left out", "a, b", "two\nlines", '"Zoë"', "-1.5e3", "%s", ""]
-    lines = played(pa.record_batch({"a": texts}), array("q", range(10, 90, 10)), left_out=[1])
+    lines = played(pa.record_batch({"a": texts}), left_out=[1])
     rows = read_back(written(format, lines, columns=["line"]))
     assert [row["a"] for row in rows] == texts[:1] + texts[2:]
-    assert [int(row["line"]) for row in rows] == [10, 30, 40, 50, 60, 70, 80]
+    assert [int(row["line"]) for row in rows] == [1, 3, 4, 5, 6, 7, 8]
 
 
 def test_the_formula_guard_is_for_csv_alone(written):
@@ -133,5 +135,71 @@ def test_a_value_that_python_cannot_hold_is_a_clear_error(written):
 
 
 def test_a_name_that_is_among_ours_gets_a_prefix():
-    columns = chosen_columns(["height"], ["height", "input_height", "line"], has_names=False)
-    assert columns.headings == ("input_input_height", "input_height", "line", "height")
+    headings = chosen_headings(["height"], ["height", "input_height", "line"], has_names=False)
+    assert headings.all == ("input_input_height", "input_height", "line", "height")
+
+
+ROWS = [
+    {"id": f"{n:03}", "height": n, "note": f"a, b\nc{n}", "moves": ["Q0", "I0,I4", "Q9"][n % 3]}
+    for n in range(300)
+]
+HEIGHTS = [2, 1, None] * 100
+
+
+@pytest.fixture(scope="module")
+def inputs(tmp_path_factory):
+    """A folder that has ROWS in each kind of table."""
+    folder = tmp_path_factory.mktemp("tables")
+    with (folder / "log.csv").open("w", newline="") as file:
+        writer = csv.DictWriter(file, ROWS[0])
+        writer.writeheader()
+        writer.writerows(ROWS)
+    lines = ['{"event": "start"}', *map(json.dumps, ROWS)]
+    (folder / "log.jsonl").write_text("\n".join(lines))
+    pq.write_table(pa.Table.from_pylist(ROWS), folder / "log.parquet", row_group_size=70)
+    return folder
+
+
+@pytest.mark.parametrize("route", [ROUTES[0], ROUTES[2]])
+@pytest.mark.parametrize("format", TABLE_FORMATS)
+@pytest.mark.parametrize("kind", TABLE_FORMATS)
+def test_keep_from_each_kind_of_table_to_each(inputs, tmp_path, kind, format, route):
+    options = ("--moves=moves", "--keep=note,id,height", "--on-error=mark", *route)
+    path = tmp_path / f"out.{format}"
+    done = tetrisbatch("run", inputs / f"log.{kind}", *options, "-o", path)
+    assert "100 bad lines" in done.stderr and "Traceback" not in done.stderr
+    rows = read_back(path)
+    assert list(rows[0]) == ["note", "id", "input_height", "height"]
+    number = str if "csv" in (kind, format) else int
+    heights = ["2", "1", ""] * 100 if format == "csv" else HEIGHTS
+    assert [list(row.values()) for row in rows] == [
+        [row["note"], row["id"], number(row["height"]), height]
+        for row, height in zip(ROWS, heights, strict=True)
+    ]
+
+
+@pytest.mark.parametrize("kind", TABLE_FORMATS)
+def test_table_and_parts_hold_the_same(inputs, tmp_path, kind):
+    path = inputs / f"log.{kind}"
+    options = ("--moves=moves", "--keep=id,height", "--on-error=mark", "--format=parquet")
+    tetrisbatch("run", path, *options, "--output-dir", tmp_path, *ROUTES[2])
+    found = table(path, moves="moves", keep=["id", "height"], on_error="mark")
+    assert found["height"].to_pylist() == HEIGHTS and found.equals(pq.read_table(tmp_path))
+    with path.open("rb") as file:
+        assert table(file, moves="moves", keep="id,height", on_error="mark").equals(found)
+
+
+def test_keep_from_a_pipe_up_to_a_bad_line():
+    done = tetrisbatch("run", "--moves=m", "--keep=id", stdin="m,id\nQ0,a\nQ9,b\nQ0,c\n")
+    assert (done.returncode, done.stdout) == (1, "id,height\na,2\n")
+
+
+@pytest.mark.parametrize("options", [["--keep=id"], ["--moves=m", "--keep=id,id"]])
+def test_wrong_uses_of_keep(options):
+    done = tetrisbatch("run", *options)
+    assert (done.returncode, done.stdout) == (2, "") and "--keep" in done.stderr
+
+
+def test_moves_names_a_column_of_a_file_alone():
+    with pytest.raises(TypeError, match="the source is a file"):
+        table(pa.Table.from_pylist(ROWS), moves="moves")

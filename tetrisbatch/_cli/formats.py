@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tetrisbatch._errors import printable
-from tetrisbatch._output.columns import chosen_columns, listed_names
+from tetrisbatch._output.columns import chosen_headings, listed_names
 from tetrisbatch._output.files import HEIGHTS, refuse_misnaming, suffix_of
 from tetrisbatch._output.format import Format
 from tetrisbatch._output.heights import heights_format
@@ -35,7 +35,7 @@ def chosen_format(
         raise WrongOptionError("--format", cause)
     try:
         names = None if columns is None else listed_names(columns)
-        chosen = chosen_columns(names, keep, has_names)
+        chosen = chosen_headings(names, keep, has_names)
     except ValueError as error:
         raise WrongOptionError("--columns", str(error)) from None
     refuse_misnaming(output, table.content, _OFFER)

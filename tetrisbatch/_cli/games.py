@@ -13,7 +13,7 @@ from typing import NamedTuple
 from tetrisbatch._cli.exits import FAILED, complain, describe
 from tetrisbatch._cli.hints import with_hints
 from tetrisbatch._cli.progress import Progress
-from tetrisbatch._errors import InputError
+from tetrisbatch._errors import InputError, printable
 from tetrisbatch._input.sources import STANDARD_INPUT
 from tetrisbatch._output.files import (
     HEIGHTS,
@@ -147,6 +147,8 @@ def _pipeline(options: RunOptions, job: Job) -> Iterator[Pipeline]:
             chunk_size=options.chunk_size,
             skip_lines=options.skip_lines,
             cluster=cluster,
+            moves=options.moves,
+            keep=options.keep,
         )
 
 
@@ -185,6 +187,11 @@ def _closing_notes(pipeline: Pipeline, options: RunOptions, notes_blanks: bool) 
         lines_were, them = ("line was", "it") if tally.blank_lines == 1 else ("lines were", "them")
         complain(
             f"{tally.blank_lines} blank {lines_were} answered 0: --skip-blank leaves {them} out"
+        )
+    if tally.keys and (count := tally.keys.gameless_records):
+        records, were = ("record has", "was") if count == 1 else ("records have", "were")
+        complain(
+            f"{count} {records} no key '{printable(options.moves or '')}', and {were} left out"
         )
     return FAILED if tally.bad_lines else 0
 

@@ -36,6 +36,7 @@ def command(
         typer.Option(metavar="LIST", help="With --moves, copy these of the input's columns."),
     ] = None,
     has_names: options.HasNames = False,
+    moves: options.MovesColumn = None,
     progress: options.ShowProgress = None,
     chunk_size: options.ChunkSize = None,
     on_error: options.OnErrorOption = options.OnError.FAIL,
@@ -58,6 +59,9 @@ def command(
         kept_names = () if keep is None else listed_names(keep)
     except ValueError as error:
         raise typer.BadParameter(str(error), param_hint="'--keep'") from None
+    options.check_moves(context, moves, has_names)
+    if kept_names and moves is None:
+        context.fail("--keep needs --moves, which names the column that holds the games.")
     run_options = games.RunOptions(
         files=files or ["-"],
         has_names=has_names,
@@ -69,6 +73,7 @@ def command(
         skip_lines=skip_lines,
         rules=games.RulesOptions(rules, movements),
         scheduler=scheduler,
+        moves=moves,
         keep=kept_names,
     )
     try:

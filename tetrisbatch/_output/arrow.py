@@ -1,4 +1,3 @@
-# mypy: disable-error-code="import-untyped"
 """A table as Arrow's record batches. Parquet is made from them, and Python's `table` returns them.
 
 The sink's pieces are batches in Arrow's stream format, so they travel as bytes. Each batch is a
@@ -16,7 +15,7 @@ from tetrisbatch._input.sources import Block
 from tetrisbatch._output.buffers import flag_array, number_array, string_array
 from tetrisbatch._output.columns import (
     NUMBER_COLUMNS,
-    Columns,
+    Headings,
     causes_of,
     ids_of,
     numbers_of,
@@ -28,13 +27,13 @@ from tetrisbatch._output.kept import KeptColumn, columns_of, common_type, kept_c
 _ZERO = number_array(array("q", [0]))[0]
 
 
-def arrow_format(columns: Columns) -> Format:
-    return Format(partial(ArrowSink, columns), output_ratio=2)
+def arrow_format(headings: Headings) -> Format:
+    return Format(partial(ArrowSink, headings), output_ratio=2)
 
 
 class ArrowSink:
-    def __init__(self, columns: Columns) -> None:
-        self._columns = columns
+    def __init__(self, headings: Headings) -> None:
+        self._headings = headings
         self._streams = pa.BufferOutputStream()
 
     @property
@@ -44,10 +43,10 @@ class ArrowSink:
     def add(self, lines: PlayedLines) -> None:
         if 0 not in lines.is_left_out:
             return
-        kept = kept_columns(lines, len(self._columns.kept))
+        kept = kept_columns(lines, len(self._headings.kept))
         fields = [column.field.with_nullable(True) for column in kept]
         arrays = [column.values for column in kept]
-        for name in self._columns.ours:
+        for name in self._headings.ours:
             fields.append(_our_field(name))
             arrays.append(_our_array(lines, name))
         batch = pa.RecordBatch.from_arrays(arrays, schema=pa.schema(fields))
@@ -84,7 +83,7 @@ def batches_in(piece: Block) -> Iterator[pa.RecordBatch]:
         yield from pa.ipc.open_stream(streams)
 
 
-def common_schema(columns: Columns, batches: Callable[[], Iterable[pa.RecordBatch]]) -> pa.Schema:
+def common_schema(headings: Headings, batches: Callable[[], Iterable[pa.RecordBatch]]) -> pa.Schema:
     """Return the table's schema. Each call of `batches` goes through the table from its start."""
 
     def pieces_of_column(index: int) -> Iterator[KeptColumn]:
@@ -92,9 +91,9 @@ def common_schema(columns: Columns, batches: Callable[[], Iterable[pa.RecordBatc
 
     kept = [
         pa.field(valid_unicode(heading), common_type(partial(pieces_of_column, index)))
-        for index, heading in enumerate(columns.kept)
+        for index, heading in enumerate(headings.kept)
     ]
-    return pa.schema([*kept, *map(_our_field, columns.ours)])
+    return pa.schema([*kept, *map(_our_field, headings.ours)])
 
 
 def conformed(batch: pa.RecordBatch, schema: pa.Schema) -> pa.RecordBatch:
@@ -104,7 +103,7 @@ def conformed(batch: pa.RecordBatch, schema: pa.Schema) -> pa.RecordBatch:
     return pa.RecordBatch.from_arrays(arrays, schema=schema)
 
 
-def table_of(columns: Columns, pieces: Iterable[Block]) -> pa.Table:
+def table_of(headings: Headings, pieces: Iterable[Block]) -> pa.Table:
     batches = [batch for piece in pieces for batch in batches_in(piece)]
-    schema = common_schema(columns, lambda: batches)
+    schema = common_schema(headings, lambda: batches)
     return pa.Table.from_batches([conformed(batch, schema) for batch in batches], schema)

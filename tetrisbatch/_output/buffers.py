@@ -1,4 +1,3 @@
-# mypy: disable-error-code="import-untyped"
 """Makes Arrow arrays from their buffers. `pyarrow.array` would import pandas, which adds 50 MB."""
 
 from array import array

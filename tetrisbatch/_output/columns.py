@@ -14,18 +14,18 @@ NUMBER_COLUMNS = ("line", *RECORD_COLUMNS)
 KEPT_PREFIX = "input_"
 
 
-class Columns(NamedTuple):
+class Headings(NamedTuple):
     """The headings of a table. The columns that are kept from the input stand before ours."""
 
     kept: tuple[str, ...]
     ours: tuple[str, ...]
 
     @property
-    def headings(self) -> tuple[str, ...]:
+    def all(self) -> tuple[str, ...]:
         return self.kept + self.ours
 
 
-def chosen_columns(names: Sequence[str] | None, keep: Sequence[str], has_names: bool) -> Columns:
+def chosen_headings(names: Sequence[str] | None, keep: Sequence[str], has_names: bool) -> Headings:
     """Return the columns that a user asked for. Raise ValueError if `names` has a wrong one."""
     if names is None:
         names = ["id", "height"] if has_names else ["height"]
@@ -39,7 +39,7 @@ def chosen_columns(names: Sequence[str] | None, keep: Sequence[str], has_names: 
             raise ValueError(f"{name} is named twice")
         if name == "id" and not has_names:
             raise ValueError("the id column needs --id: an input's own column goes in --keep")
-    return Columns(_kept_headings(keep, ours), ours)
+    return Headings(_kept_headings(keep, ours), ours)
 
 
 def listed_names(listed: str | Sequence[str]) -> tuple[str, ...]:
@@ -66,12 +66,9 @@ def _kept_headings(keep: Sequence[str], ours: Sequence[str]) -> tuple[str, ...]:
 
 def numbers_of(lines: PlayedLines, column: str) -> "array[int]":
     """Return one of NUMBER_COLUMNS. The figures of a bad line are negative."""
-    if column != "line":
-        return array("q", lines.records.column(column))
-    count = len(lines.records)
-    if lines.line_numbers is None:
-        return array("q", range(lines.first_line, lines.first_line + count))
-    return array("q", lines.line_numbers[:count])
+    if column == "line":
+        return array("q", range(lines.first_line, lines.first_line + len(lines.records)))
+    return array("q", lines.records.column(column))
 
 
 def ids_of(lines: PlayedLines) -> str:

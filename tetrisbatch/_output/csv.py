@@ -13,7 +13,7 @@ from cython.cimports.tetrisbatch._output.digits import LONGEST_NUMBER, TextSink,
 from tetrisbatch._engine import RECORD_COLUMNS
 from tetrisbatch._input.names import name_text
 from tetrisbatch._output.cells import FORMULA_STARTS, kept_cells, text_cell
-from tetrisbatch._output.columns import COLUMNS, Columns
+from tetrisbatch._output.columns import COLUMNS, Headings
 from tetrisbatch._output.format import Format, PlayedLines, text_writer
 
 # The hot loop knows a column by its index in COLUMNS.
@@ -32,10 +32,10 @@ for _byte in range(256):
 _MOST_GROWTH = 5  # A name's byte becomes at most so many, as its escape and a guard.
 
 
-def csv_format(columns: Columns) -> Format:
-    header = b",".join(map(text_cell, columns.headings)) + b"\n"
+def csv_format(headings: Headings) -> Format:
+    header = b",".join(map(text_cell, headings.all)) + b"\n"
     writer = partial(text_writer, header=header)
-    return Format(partial(CsvSink, columns), output_ratio=1, writer=writer)
+    return Format(partial(CsvSink, headings), output_ratio=1, writer=writer)
 
 
 @cython.final
@@ -44,10 +44,10 @@ class CsvSink(TextSink):
     columns: bytes  # Each byte is the index in COLUMNS of one of our columns to write.
     kept_count: Index
 
-    def __init__(self, columns: Columns) -> None:
+    def __init__(self, headings: Headings) -> None:
         super().__init__()
-        self.columns = bytes(map(COLUMNS.index, columns.ours))
-        self.kept_count = len(columns.kept)
+        self.columns = bytes(map(COLUMNS.index, headings.ours))
+        self.kept_count = len(headings.kept)
 
     def add(self, lines: PlayedLines) -> None:
         records: Records = lines.records
@@ -70,7 +70,6 @@ class CsvSink(TextSink):
         room: Index = records.room
         is_left_out: cython.p_char = lines.is_left_out
         first_line: Index = lines.first_line
-        line_numbers: cython.longlong[::1] = lines.line_numbers
         next_name: Text = names
         row: Index
         place: Index
@@ -93,8 +92,7 @@ class CsvSink(TextSink):
                         number: Index = cells[(column - _FIRST_OF_RECORD) * room + row]
                         cursor = put(self, digits, cursor, number) - 1
                 elif column == _LINE:
-                    line: Index = first_line + row if line_numbers is None else line_numbers[row]
-                    cursor = put(self, digits, cursor, line) - 1
+                    cursor = put(self, digits, cursor, first_line + row) - 1
                 elif column == _FILE:
                     cursor = _put_text(cursor, file)
                 elif column == _ID:

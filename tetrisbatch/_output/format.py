@@ -26,9 +26,10 @@ class PlayedLines(NamedTuple):
     first_line: int  # It is right only for a format that `needs_line_numbers`.
     names: bytes  # With `--id`, each row's raw name and an LF stand here.
     errors: Mapping[int, InputError]  # They are all there only for a format that `needs_errors`.
-    is_left_out: bytearray  # It has a byte for each row, which is 1 for a skipped blank line.
-    kept: Any = None  # With `--keep`, this is a `pyarrow.RecordBatch` of those columns.
-    line_numbers: Any = None  # If rows are not numbered from `first_line`, this array numbers them.
+    is_left_out: bytearray  # It has a byte for each row, which is 1 if it is to have no output.
+    # With `--keep`, this is a `pyarrow.RecordBatch` of those columns, with a row for each record.
+    # A field with the metadata {b"json": b"1"} holds the JSON text of each value.
+    kept: Any = None
 
 
 class Sink(Protocol):

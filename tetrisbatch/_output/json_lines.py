@@ -12,7 +12,7 @@ from json.encoder import encode_basestring
 
 from tetrisbatch._output.columns import (
     NUMBER_COLUMNS,
-    Columns,
+    Headings,
     causes_of,
     ids_of,
     numbers_of,
@@ -24,14 +24,14 @@ from tetrisbatch._output.format import Format, PlayedLines
 _CONTROLS = re.compile("[\x80-\x9f\u2028\u2029]")
 
 
-def json_lines_format(columns: Columns) -> Format:
-    return Format(partial(JsonLinesSink, columns), output_ratio=2)
+def json_lines_format(headings: Headings) -> Format:
+    return Format(partial(JsonLinesSink, headings), output_ratio=2)
 
 
 class JsonLinesSink:
-    def __init__(self, columns: Columns) -> None:
-        self._columns = columns
-        keys = [encode_basestring(valid_unicode(heading)) for heading in columns.headings]
+    def __init__(self, headings: Headings) -> None:
+        self._headings = headings
+        keys = [encode_basestring(valid_unicode(heading)) for heading in headings.all]
         fields = [key.replace("%", "%%") + ":%s" for key in keys]
         self._template = "{" + ",".join(fields) + "}\n"
         self._text = bytearray()
@@ -41,7 +41,7 @@ class JsonLinesSink:
         return len(self._text)
 
     def add(self, lines: PlayedLines) -> None:
-        columns = [*self._kept(lines), *(_values(lines, name) for name in self._columns.ours)]
+        columns = [*self._kept(lines), *(_values(lines, name) for name in self._headings.ours)]
         rows = map(self._template.__mod__, zip(*columns, strict=True))
         if 1 in lines.is_left_out:
             text = "".join(compress(rows, (not out for out in lines.is_left_out)))
@@ -56,11 +56,11 @@ class JsonLinesSink:
         return memoryview(taken)
 
     def _kept(self, lines: PlayedLines) -> list[list[str]]:
-        if not self._columns.kept:
+        if not self._headings.kept:
             return []
         from tetrisbatch._output.kept import kept_columns  # Only `--keep` needs pyarrow.
 
-        return [column.json_texts() for column in kept_columns(lines, len(self._columns.kept))]
+        return [column.json_texts() for column in kept_columns(lines, len(self._headings.kept))]
 
 
 def _values(lines: PlayedLines, column: str) -> Sequence[int | str]:

@@ -1,4 +1,3 @@
-# mypy: disable-error-code="import-untyped"
 """The columns that `--keep` copies from the input, in the forms that the formats need.
 
 They come as Arrow arrays. CSV gives strings, and Parquet any type. JSON lines give each value's

@@ -1,4 +1,3 @@
-# mypy: disable-error-code="import-untyped"
 """The Parquet format. Its sink is Arrow's, and its writer gathers the batches into row groups."""
 
 import io
@@ -14,21 +13,21 @@ import pyarrow.parquet as pq
 
 from tetrisbatch._input.sources import Block
 from tetrisbatch._output.arrow import arrow_format, batches_in, common_schema, conformed
-from tetrisbatch._output.columns import Columns
+from tetrisbatch._output.columns import Headings
 from tetrisbatch._output.format import Format, Write
 
 ROW_GROUP_SIZE = 8 << 20  # A row group is written as soon as its batches have so many bytes.
 _BATCH_OVERHEAD = 2048  # This counts too, as a slow pipe makes a batch of every row.
 
 
-def parquet_format(columns: Columns) -> Format:
-    writer = _writer_of_kept_columns if columns.kept else _writer
-    return arrow_format(columns)._replace(is_binary=True, writer=partial(writer, columns))
+def parquet_format(headings: Headings) -> Format:
+    writer = _writer_of_kept_columns if headings.kept else _writer
+    return arrow_format(headings)._replace(is_binary=True, writer=partial(writer, headings))
 
 
 @contextmanager
-def _writer(columns: Columns, write: Write) -> Iterator[Write]:
-    file = _ParquetFile(common_schema(columns, lambda: []), write)
+def _writer(headings: Headings, write: Write) -> Iterator[Write]:
+    file = _ParquetFile(common_schema(headings, lambda: []), write)
 
     def add_piece(piece: Block) -> None:
         for batch in batches_in(piece):
@@ -39,11 +38,11 @@ def _writer(columns: Columns, write: Write) -> Iterator[Write]:
 
 
 @contextmanager
-def _writer_of_kept_columns(columns: Columns, write: Write) -> Iterator[Write]:
+def _writer_of_kept_columns(headings: Headings, write: Write) -> Iterator[Write]:
     """Hold the pieces in a temporary file, since the last row may yet change a column's type."""
     with tempfile.TemporaryFile() as waiting:
         yield lambda piece: pickle.dump(bytes(piece), waiting)
-        schema = common_schema(columns, partial(_batches_waiting_in, waiting))
+        schema = common_schema(headings, partial(_batches_waiting_in, waiting))
         file = _ParquetFile(schema, write)
         for batch in _batches_waiting_in(waiting):
             file.add(conformed(batch, schema))

@@ -1,41 +1,40 @@
 """The formats that write a table. Each is a row of TABLE_FORMATS, and is imported when chosen."""
 
-import errno
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import NamedTuple
 
-from tetrisbatch._output.columns import Columns
+from tetrisbatch._input.tables.columns import require_libraries
+from tetrisbatch._output.columns import Headings
 from tetrisbatch._output.files import CSV, JSON_LINES, PARQUET, Content
 from tetrisbatch._output.format import Format
 
 
 class TableFormat(NamedTuple):
     content: Content
-    load: Callable[[Columns], Format]
+    load: Callable[[Headings], Format]
 
-    def format(self, columns: Columns) -> Format:
-        format = self.load(columns).showing(columns.ours)
+    def format(self, headings: Headings) -> Format:
+        format = self.load(headings).showing(headings.ours)
         return format._replace(suffix=self.content.suffixes[0])
 
 
-def _csv(columns: Columns) -> Format:
+def _csv(headings: Headings) -> Format:
     from tetrisbatch._output.csv import csv_format
 
-    return csv_format(columns)
+    return csv_format(headings)
 
 
-def _json_lines(columns: Columns) -> Format:
+def _json_lines(headings: Headings) -> Format:
     from tetrisbatch._output.json_lines import json_lines_format
 
-    return json_lines_format(columns)
+    return json_lines_format(headings)
 
 
-def _parquet(columns: Columns) -> Format:
-    with needing_the_extra("Parquet"):
-        from tetrisbatch._output.parquet import parquet_format
+def _parquet(headings: Headings) -> Format:
+    require_libraries()
+    from tetrisbatch._output.parquet import parquet_format
 
-    return parquet_format(columns)
+    return parquet_format(headings)
 
 
 TABLE_FORMATS = {
@@ -43,14 +42,3 @@ TABLE_FORMATS = {
     "jsonl": TableFormat(JSON_LINES, _json_lines),
     "parquet": TableFormat(PARQUET, _parquet),
 }
-
-
-@contextmanager
-def needing_the_extra(feature: str) -> Iterator[None]:
-    """Turn a failed import into one line that says what to install."""
-    try:
-        yield
-    except ImportError as error:
-        hint = 'pip install ".[tables]" in the checkout'
-        cause = f'{error}: {feature} needs the "tables" extra ({hint})'
-        raise OSError(errno.ENOSYS, cause) from None
