@@ -10,9 +10,6 @@ from tetrisbatch._input.tables.columns import Columns
 from tetrisbatch._splitter.chunks import FileChunk, Input, NamedFile, RowGroups, StreamChunk
 from tetrisbatch._splitter.files import range_of_games, split_file
 
-# A row with line breaks is at most 1 MiB of plain text, and so at most this much as it is stored.
-_AROUND_A_CUT = 1 << 21
-
 
 def split_table_file(
     input: Input,
@@ -75,8 +72,8 @@ def _under_header(input: Input, table: kinds.TextTable) -> Input:
 def _end_of_row(file: File, reader: kinds.TextReader, rest: FileChunk, cut: int) -> int | None:
     """Move a cut between lines to the end of its row. Return None if that is in doubt too."""
     for _ in range(2):
-        before = file.bytes_at(max(rest.start, cut - _AROUND_A_CUT), cut)
-        after = file.bytes_at(cut, min(cut + _AROUND_A_CUT, rest.end))
+        before = file.bytes_at(max(rest.start, cut - reader.reach), cut)
+        after = file.bytes_at(cut, min(cut + reader.reach, rest.end))
         lines = reader.lines_left_of_row(_plain(before), _plain(after))
         if not lines:
             return cut

@@ -88,7 +88,7 @@ def _lines_of(chunk: Chunk, names: NameSplitter | None) -> Iterable[Lines]:
     if isinstance(chunk, WholeFile) and chunk.columns:
         return chunk.table_lines(chunk.columns)
     if isinstance(chunk, FileChunk | StreamChunk) and chunk.reader:
-        from tetrisbatch._input.tables.kinds import TEXT_BLOCK, read_rows
+        from tetrisbatch._input.tables.kinds import read_rows
 
-        return read_rows(chunk.reader, chunk.blocks(TEXT_BLOCK))
+        return read_rows(chunk.reader, chunk.blocks(chunk.reader.block_size))
     return map(names.split if names else Lines, chunk.blocks(BLOCK))

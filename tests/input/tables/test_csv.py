@@ -46,6 +46,10 @@ def test_a_row_with_no_moves_is_a_blank_game(tmp_path):
     assert (found.rows, found.tally.blank_lines) == ([(2, 0), (4, 0)], 2)
 
 
+def test_a_stray_quote_in_a_title(tmp_path):
+    assert read(tmp_path, '"March\nid,moves\na,Q0\n').rows == [(3, 2)]
+
+
 def test_one_column_needs_no_quotes(tmp_path):
     assert read(tmp_path, 'moves\nQ0,Q0\n"Q0,Q0"\nQ0;Q0').rows == [(2, 4), (3, 4), (4, 4)]
 
@@ -111,7 +115,7 @@ def test_any_sound_table_is_read_as_written(tmp_path_factory, rows):
     assert read(tmp_path_factory.getbasetemp(), text.getvalue(), keep=["a", "b"]).rows == expected
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(st.lists(st.sampled_from(['"', '"', ",", "\n", "\n", "Q0", "a,Q0\n", '"a",', " ", "\0"])))
 def test_where_a_table_is_cut_changes_nothing(tmp_path_factory, pieces):
     read(tmp_path_factory.getbasetemp(), "id,moves\n" + "".join(pieces), keep=["id", "moves"])

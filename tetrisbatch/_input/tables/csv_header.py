@@ -11,9 +11,6 @@ DELIMITERS = ",;\t"
 _NO_DELIMITER = "\x1f"  # A table of one column has none, so its games need no quotes.
 _GAME = r"[\s\['\"]*(?:[A-Za-z]\d\w*+[\s,;'\"\]]*+)++"
 
-# The limit is the whole program's, as no reader has its own. By default it refuses a long game.
-csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
-
 
 def cells_of(row: bytes, delimiter: str, strict: bool = False) -> list[bytes] | None:
     """Return the cells of one row, or None if a quote is left open or this is several rows."""
@@ -26,9 +23,9 @@ def cells_of(row: bytes, delimiter: str, strict: bool = False) -> list[bytes] | 
     return [cell.encode("latin-1") for cell in cells] if reader.line_num == 1 else None
 
 
-def header_with(name: str, row: bytes) -> tuple[list[str], str] | None:
-    """Return the row's names and its delimiter, if it has this name under any delimiter."""
-    readings = [(_names(row, delimiter), delimiter) for delimiter in DELIMITERS]
+def header_with(name: str, rows: Sequence[bytes]) -> tuple[list[str], str] | None:
+    """Return the names and the delimiter of the widest reading of a row that has this name."""
+    readings = [(_names(row, delimiter), delimiter) for row in rows for delimiter in DELIMITERS]
     headers = [(names, delimiter) for names, delimiter in readings if name in names]
     if not headers:
         return None

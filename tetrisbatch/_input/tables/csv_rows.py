@@ -8,6 +8,7 @@ pyarrow is fast, but loses rows after a bad quote. So it reads a text only if th
 row on each line, and Python's `csv` reads any other.
 """
 
+import csv
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -27,11 +28,22 @@ from tetrisbatch._input.tables.odd_lines import OddLine, odd_lines
 LONGEST_MULTILINE_ROW = 1 << 20  # A row with line breaks has at most so many bytes.
 _LARGEST_BLOCK = 2**31 - 1
 
+# The limit is the whole program's, as no reader has its own. By default it refuses a long game.
+csv.field_size_limit(max(csv.field_size_limit(), _LARGEST_BLOCK))
+
 
 class CsvReader(NamedTuple):
     columns: Columns
     header: tuple[str, ...]
     delimiter: str
+
+    @property
+    def block_size(self) -> int:
+        return 1 << 20  # Each call of pyarrow costs half a millisecond.
+
+    @property
+    def reach(self) -> int:
+        return 2 * LONGEST_MULTILINE_ROW  # As it is stored, a line end may take two bytes.
 
     def read(self, text: bytes) -> Lines:
         """Return the games of some whole rows."""

@@ -16,12 +16,19 @@ from tetrisbatch._input.tables.columns import Columns, missing_column
 from tetrisbatch._input.tables.csv_header import header_with, likeliest_header
 from tetrisbatch._input.tables.signs import PARQUET_MARK, is_json_document, is_json_record
 
-TEXT_BLOCK = 1 << 19  # So much text is parsed at a time.
 TOP_LINES, TOP_BYTES = 1000, 1 << 20  # The header, or the first JSON record, starts within these.
 
 
 class TextReader(Protocol):
     """It reads CSV or JSON lines from any row on, and can be pickled for a worker."""
+
+    @property
+    def block_size(self) -> int:
+        """Return how many bytes it reads fastest at a time."""
+
+    @property
+    def reach(self) -> int:
+        """Return how many bytes on either side of a cut `lines_left_of_row` needs to see."""
 
     def read(self, text: bytes) -> Lines:
         """Return a line for each line of some whole rows."""
@@ -76,7 +83,7 @@ def read_table(source: Source, columns: Columns, skip_lines: int) -> Iterator[Li
 
 
 def read_rows(reader: TextReader, text: Iterable[Block]) -> Iterator[Lines]:
-    return map(reader.read, filter(None, whole_rows(reader, text, TEXT_BLOCK)))
+    return map(reader.read, filter(None, whole_rows(reader, text, reader.block_size)))
 
 
 def whole_rows(reader: TextReader, text: Iterable[Block], size: int) -> Iterator[bytes]:
@@ -105,7 +112,7 @@ def text_table(
 ) -> TextTable | None:
     """Read up to the first JSON record or the header. Return None if the text is blank."""
     top = _Top(text)
-    row = b""  # This is the latest line, after those of a quote that is still open.
+    row, is_open = b"", False  # While a quote is open, the row goes on in the next line.
     for line in top.lines():
         number = skip_lines + len(top.seen)
         if is_json_document(line) and not any(map(bytes.strip, top.seen[:-1])):
@@ -115,8 +122,11 @@ def text_table(
             from tetrisbatch._input.tables.json_lines import JsonReader
 
             return TextTable(JsonReader(columns, name), 0, chain([b"".join(top.seen)], top.rest()))
-        row = row + line if row.count(b'"') % 2 else line
-        if header := header_with(columns.moves, row) or header_with(columns.moves, line):
+        row = row + line if is_open else line
+        is_open = row.count(b'"') % 2 == 1
+        # After a title with a stray quote, the line by itself may be the header.
+        header = header_with(columns.moves, [line] if is_open else [row, line])
+        if header:
             from tetrisbatch._input.tables.csv_rows import CsvReader
 
             names, delimiter = header

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from tetrisbatch._errors import InputError, printable
+from tetrisbatch._errors import InputError, named, printable
 from tetrisbatch._input.lines import Lines, TableRows
 from tetrisbatch._input.local_file import LocalFile, Version
 from tetrisbatch._input.sources import File
@@ -17,7 +17,7 @@ from tetrisbatch._input.tables.arrow import holds_games, lines_of_column
 from tetrisbatch._input.tables.columns import Columns
 
 _BUFFER = 1 << 20  # Without it, pyarrow reads all of a row group's column at once.
-_BATCH_BYTES, _MOST_ROWS = 1 << 19, 1 << 12
+_BATCH_BYTES, _MOST_ROWS = 1 << 20, 1 << 12
 
 
 class ParquetReader:
@@ -81,8 +81,11 @@ class ParquetReader:
 def spooled(blocks: Iterable[bytes], name: str) -> File:
     """Copy a stream to a temporary file, as Parquet has its index at its end."""
     with tempfile.TemporaryFile() as copy:
-        copy.writelines(blocks)
-        copy.flush()
+        try:
+            copy.writelines(blocks)
+            copy.flush()
+        except OSError as error:  # An error of the input has its name already.
+            raise named(error, error.filename or tempfile.gettempdir()) from None
         return LocalFile(os.dup(copy.fileno()), name, None, Version.of(copy.fileno()))
 
 

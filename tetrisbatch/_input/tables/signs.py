@@ -47,7 +47,7 @@ def _is_csv(text: bytes, delimiter: str) -> bool:
             rows.append([decoded(cell) for cell in cells])
     for header, row in pairwise(rows):
         if any(map(is_game, row)):
-            is_all_moves = all(is_game(cell) and len(cell) <= 2 for cell in row if cell)
+            is_all_moves = all(is_game(cell) and cell.strip().isalnum() for cell in row if cell)
             is_as_wide = len(header) == len(row) and sum(1 for name in header if name) > 1
             return is_as_wide and not is_all_moves and not any(map(is_game, header))
     return False
