@@ -183,3 +183,12 @@ def test_the_options_of_table():
 def test_wrong_columns_for_table(options):
     with pytest.raises(ValueError, match=r"none of|at least one|twice|needs moves"):
         table(DATA / "input.txt", **options)
+
+
+def test_parts_of_parquet_in_a_store(games, bucket):
+    options = ("-w2", "--chunk-size=8K", "--format=parquet", "--output-dir", "s3://bucket/out")
+    assert tetrisbatch("run", games.path, *options, env=bucket.env).stderr == ""
+    _, *keys = [each["Key"] for each in bucket.s3.list_objects(Bucket="bucket")["Contents"]]
+    parts = [bucket.s3.get_object(Bucket="bucket", Key=key)["Body"].read() for key in keys]
+    found = pa.concat_tables(pq.read_table(pa.BufferReader(part)) for part in parts)
+    assert found["height"].to_pylist() == list(map(int, games.output.split()))

@@ -85,15 +85,22 @@ def batches_in(piece: Block) -> Iterator[pa.RecordBatch]:
 
 def common_schema(headings: Headings, batches: Callable[[], Iterable[pa.RecordBatch]]) -> pa.Schema:
     """Return the table's schema. Each call of `batches` goes through the table from its start."""
+    types_found: list[list[pa.DataType]] = [[] for _ in headings.kept]
+    for batch in batches():
+        for types, column in zip(types_found, columns_of(batch), strict=False):
+            type = column.own_type()
+            if type not in types:
+                types.append(type)
 
-    def pieces_of_column(index: int) -> Iterator[KeptColumn]:
-        return (KeptColumn(batch.schema[index], batch[index]) for batch in batches())
-
-    kept = [
-        pa.field(valid_unicode(heading), common_type(partial(pieces_of_column, index)))
-        for index, heading in enumerate(headings.kept)
-    ]
+    kept = []
+    for index, heading in enumerate(headings.kept):
+        type = common_type(types_found[index], _column_of_each(batches(), index))
+        kept.append(pa.field(valid_unicode(heading), type))
     return pa.schema([*kept, *map(_our_field, headings.ours)])
+
+
+def _column_of_each(batches: Iterable[pa.RecordBatch], index: int) -> Iterator[KeptColumn]:
+    return (columns_of(batch)[index] for batch in batches)
 
 
 def conformed(batch: pa.RecordBatch, schema: pa.Schema) -> pa.RecordBatch:

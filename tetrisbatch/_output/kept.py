@@ -5,7 +5,7 @@ JSON text, as a key's type may change from one line to the next.
 """
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import msgspec
@@ -104,18 +104,15 @@ def columns_of(batch: pa.RecordBatch) -> list[KeptColumn]:
     return list(map(KeptColumn, batch.schema, batch.columns))
 
 
-def common_type(pieces: Callable[[], Iterable[KeptColumn]]) -> pa.DataType:
-    """Return the type that holds all of a column exactly. If there is no other, that is text.
-
-    Each call of `pieces` goes through the column from its start.
-    """
-    types = {piece.own_type() for piece in pieces()} - {pa.null()}
+def common_type(types: list[pa.DataType], pieces: Iterable[KeptColumn]) -> pa.DataType:
+    """Return the type that holds a column exactly, given those of its pieces. Text always does."""
+    types = [type for type in types if type != pa.null()]
     if len(types) <= 1:
-        return types.pop() if types else pa.string()
+        return types[0] if types else pa.string()
     try:
         schemas = [pa.schema([("values", type)]) for type in types]
         [widest] = pa.unify_schemas(schemas, promote_options="permissive").types
-        for piece in pieces():
+        for piece in pieces:
             piece.as_type(widest)  # A float, for one, cannot hold every integer.
     except pa.ArrowException:
         return pa.string()

@@ -11,6 +11,7 @@ from typing import IO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from tetrisbatch._errors import named
 from tetrisbatch._input.sources import Block
 from tetrisbatch._output.arrow import arrow_format, batches_in, common_schema, conformed
 from tetrisbatch._output.columns import Headings
@@ -40,8 +41,16 @@ def _writer(headings: Headings, write: Write) -> Iterator[Write]:
 @contextmanager
 def _writer_of_kept_columns(headings: Headings, write: Write) -> Iterator[Write]:
     """Hold the pieces in a temporary file, since the last row may yet change a column's type."""
+
+    def add_piece(piece: Block) -> None:
+        try:
+            pickle.dump(bytes(piece), waiting)
+            waiting.flush()
+        except OSError as error:
+            raise named(error, tempfile.gettempdir()) from None
+
     with tempfile.TemporaryFile() as waiting:
-        yield lambda piece: pickle.dump(bytes(piece), waiting)
+        yield add_piece
         schema = common_schema(headings, partial(_batches_waiting_in, waiting))
         file = _ParquetFile(schema, write)
         for batch in _batches_waiting_in(waiting):
