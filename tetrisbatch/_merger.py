@@ -9,7 +9,7 @@ from tetrisbatch._workers.results import ERRORS_KEPT, Place, Result
 from tetrisbatch._workers.runners.runner import Call, Runner, T
 
 if TYPE_CHECKING:
-    from tetrisbatch._input.tables.columns import Keys
+    from tetrisbatch._workers.results import Keys
 
 _FIRST_GUESS_WEIGHT = 4 << 20  # A format's own guess counts as much as so many bytes of input.
 _HALF_LIFE = 1 << 26  # After so many more bytes of input, a result counts half as much.

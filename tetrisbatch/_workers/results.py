@@ -13,7 +13,7 @@ from tetrisbatch._splitter.chunks import Input
 from tetrisbatch._workers.job import Job
 
 if TYPE_CHECKING:
-    from tetrisbatch._input.tables.columns import Keys
+    from tetrisbatch._input.tables.columns import Keys as Keys  # The merger adds them up.
 
 ERRORS_KEPT = 5  # Further bad lines are only counted.
 _TITLE_LENGTH = 4096  # So many bytes of a bad line are looked at, to see if it may be a title.
