@@ -13,6 +13,7 @@ from tests.commands import tetrisbatch
 from tests.output.checks import ROUTES, read_back
 from tetrisbatch import InputError, table
 from tetrisbatch._engine import Record, Records
+from tetrisbatch._output.arrow import arrow_format, table_of
 from tetrisbatch._output.columns import chosen_headings
 from tetrisbatch._output.format import PlayedLines
 from tetrisbatch._output.tables import TABLE_FORMATS
@@ -62,6 +63,14 @@ def test_text_stays_beside_its_game(written, format):
     rows = read_back(written(format, lines, columns=["line"]))
     assert [row["a"] for row in rows] == texts[:1] + texts[2:]
     assert [int(row["line"]) for row in rows] == [1, 3, 4, 5, 6, 7, 8]
+
+
+def test_rows_of_any_type_can_be_left_out():
+    kept = pa.record_batch({"a": pa.array(["x", "y", "z"], pa.string_view())})
+    format = arrow_format(headings := chosen_headings(None, ["a"], has_names=False))
+    sink = format.new_sink()
+    sink.add(played(kept, left_out=[1]))
+    assert table_of(headings, [sink.take()])["a"].to_pylist() == ["x", "z"]
 
 
 def test_the_formula_guard_is_for_csv_alone(written):

@@ -4,6 +4,7 @@ The sink's pieces are batches in Arrow's stream format, so they travel as bytes.
 stream of its own, as the types of the kept columns may differ from one to the next.
 """
 
+import re
 from array import array
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -12,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tetrisbatch._input.sources import Block
-from tetrisbatch._output.buffers import flag_array, number_array, string_array
+from tetrisbatch._output.buffers import number_array, string_array
 from tetrisbatch._output.columns import (
     NUMBER_COLUMNS,
     Headings,
@@ -50,10 +51,10 @@ class ArrowSink:
             fields.append(_our_field(name))
             arrays.append(_our_array(lines, name))
         batch = pa.RecordBatch.from_arrays(arrays, schema=pa.schema(fields))
-        if 1 in lines.is_left_out:
-            batch = batch.filter(pc.invert(flag_array(lines.is_left_out)))
+        # Arrow's `filter` lacks some types, such as string views, but all can be sliced.
+        runs = [batch[run.start() : run.end()] for run in re.finditer(b"\0+", lines.is_left_out)]
         with pa.ipc.new_stream(self._streams, batch.schema) as stream:
-            stream.write_batch(batch)
+            stream.write_table(pa.Table.from_batches(runs).combine_chunks())
 
     def take(self) -> memoryview:
         taken, self._streams = self._streams, pa.BufferOutputStream()

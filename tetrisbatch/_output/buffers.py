@@ -11,7 +11,7 @@ def number_array(numbers: "array[int]") -> pa.Array:
     return pa.Array.from_buffers(pa.int64(), len(numbers), [None, pa.py_buffer(numbers)])
 
 
-def flag_array(flags: bytes | bytearray) -> pa.Array:
+def _flag_array(flags: bytes | bytearray) -> pa.Array:
     """Return an array that is true wherever a byte is not 0."""
     numbers = pa.Array.from_buffers(pa.uint8(), len(flags), [None, pa.py_buffer(flags)])
     return numbers.cast(pa.bool_())
@@ -20,7 +20,7 @@ def flag_array(flags: bytes | bytearray) -> pa.Array:
 def string_array(texts: Sequence[str | None]) -> pa.Array:
     is_there = None
     if None in texts:
-        is_there = flag_array(bytes([text is not None for text in texts])).buffers()[1]
+        is_there = _flag_array(bytes([text is not None for text in texts])).buffers()[1]
     encoded = [text.encode() if text else b"" for text in texts]
     offsets = array("i", accumulate(map(len, encoded), initial=0))
     buffers = [is_there, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
