@@ -16,10 +16,11 @@ from tetrisbatch._input.line_ends import count_lines
 from tetrisbatch._input.lines import Lines
 from tetrisbatch._input.tables.cells import (
     AsLine,
-    bad_row,
     game_in_cell,
     lines_of_cells,
     without_brackets,
+    wrong_game,
+    wrong_move,
 )
 
 _TEXT_TYPES = (
@@ -59,9 +60,8 @@ def lines_of_column(column: pa.Array, as_line: AsLine = game_in_cell) -> Lines:
     errors = {}
     if games.null_count:
         for row in pc.indices_nonzero(games.is_null()).to_pylist():
-            is_null = not column[row].is_valid
-            rule = "a game is a string or a list of moves" if is_null else "a move is a string"
-            errors[row] = bad_row(f"{rule}, not null")
+            is_list = isinstance(column.type, _LIST_TYPES) and column[row].is_valid
+            errors[row] = wrong_move(None) if is_list else wrong_game(None)
         games = games.fill_null(_NOTHING)
     ended = pc.binary_join_element_wise(games, _NOTHING, _LINE_FEED)
     _, offsets, data = ended.buffers()

@@ -16,8 +16,16 @@ AsLine = Callable[[Any], bytes]  # It raises InputError for a value that is no g
 def game_in_cell(value: Any) -> bytes:
     """Return a string or a list of moves as one line. A line break in it separates moves."""
     if isinstance(value, list):
-        return b",".join(_text(move, "a move is a string") for move in value)
-    return _text(value, "a game is a string or a list of moves")
+        try:
+            value = ",".join(value)
+        except TypeError:
+            wrong = next(move for move in value if not isinstance(move, str))
+            raise wrong_move(wrong) from None
+    if isinstance(value, str):
+        value = value.encode()
+    if not isinstance(value, bytes):
+        raise wrong_game(value)
+    return value.replace(b"\n", b" ").replace(b"\r", b" ")
 
 
 def lines_of_cells(values: Iterable[Any], as_line: AsLine = game_in_cell) -> Lines:
@@ -45,6 +53,14 @@ def bad_row(cause: str) -> InputError:
     return InputError(cause, mistake=Mistake.NOT_A_LINE)
 
 
+def wrong_game(value: Any) -> InputError:
+    return bad_row(f"a game is a string or a list of moves, not {_shown(value)}")
+
+
+def wrong_move(value: Any) -> InputError:
+    return bad_row(f"a move is a string, not {_shown(value)}")
+
+
 def decoded(text: bytes) -> str:
     """Return text that is saved as UTF-8, or else as Windows-1252."""
     try:
@@ -53,10 +69,5 @@ def decoded(text: bytes) -> str:
         return text.decode("cp1252", "replace")
 
 
-def _text(value: Any, rule: str) -> bytes:
-    if isinstance(value, str):
-        value = value.encode()
-    if not isinstance(value, bytes):
-        shown = "null" if value is None else printable(repr(value), 24)
-        raise bad_row(f"{rule}, not {shown}")
-    return value.replace(b"\n", b" ").replace(b"\r", b" ")
+def _shown(value: Any) -> str:
+    return "null" if value is None else printable(repr(value), 24)
