@@ -1,4 +1,4 @@
-"""`height`, `heights` and `replay`."""
+"""`height`, `heights`, `replay` and `table`."""
 
 import operator
 import os
@@ -8,7 +8,8 @@ from array import array
 from collections.abc import Generator, Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
-from typing import IO, Any, Literal, NamedTuple, TypedDict, Unpack, overload
+from importlib.util import find_spec
+from typing import IO, TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict, Unpack, overload
 
 from tetrisbatch._engine import RECORD_COLUMNS, borrowed
 from tetrisbatch._errors import InputError, Mistake, printable
@@ -16,7 +17,10 @@ from tetrisbatch._input.file_objects import FileObject, standard_input_of_progra
 from tetrisbatch._input.folders import files_of
 from tetrisbatch._input.items import Items
 from tetrisbatch._input.locations import NAMES_OF_STANDARD_INPUT
+from tetrisbatch._input.tables.columns import Columns, require_libraries
 from tetrisbatch._output.arrays import arrays_format
+from tetrisbatch._output.columns import chosen_headings, listed_names
+from tetrisbatch._output.format import Format
 from tetrisbatch._pipeline import Pipeline
 from tetrisbatch._rules.moves import one_line
 from tetrisbatch._rules.rules import Rules, rules_or_standard
@@ -24,6 +28,9 @@ from tetrisbatch._splitter.splitter import Given
 from tetrisbatch._system import MOST_WORKERS, usable_cores
 from tetrisbatch._workers.job import Job
 from tetrisbatch._workers.runners.dask import cluster_of
+
+if TYPE_CHECKING:
+    import pyarrow
 
 Games = str | os.PathLike[str] | IO[Any] | Iterable[str]
 OnError = Literal["fail", "mark"]
@@ -71,13 +78,14 @@ def heights(
 ) -> Generator[int | None, None, None]:
     """Lazily yield the height of each game.
 
-    `source` is a path, a URL, "-" for standard input, an open file, or an iterable of games. The
-    options are those of `tetrisbatch run`. An `executor` plays in place of our own workers.
+    `source` is a path, a URL, "-" for standard input, an open file, an iterable of games, or an
+    Arrow or Polars column. The options are those of `tetrisbatch run`. An `executor` plays in place
+    of our own workers.
 
     A bad game raises InputError after the heights before it, or with on_error="mark" gives None.
     An unreadable file raises OSError. Closing or dropping the iterator stops its workers.
     """
-    job = _job(["height"], rules, skip_blank, on_error)
+    job = _job(arrays_format(["height"]), rules, skip_blank, on_error)
     return _heights(_Run.checked(source, job, workers, chunk_size, skip_lines, executor))
 
 
@@ -96,7 +104,7 @@ def replay(
 
     It takes what `heights` does. A marked game is -1 in all three.
     """
-    job = _job(RECORD_COLUMNS, rules, skip_blank, on_error)
+    job = _job(arrays_format(RECORD_COLUMNS), rules, skip_blank, on_error)
     run = _Run.checked(source, job, workers, chunk_size, skip_lines, executor)
     columns: dict[str, array[int]] = {name: Column("q") for name in RECORD_COLUMNS}
     with closing(_buffers(run.pipeline())) as outputs:
@@ -104,6 +112,42 @@ def replay(
             for column, more in zip(columns.values(), buffers, strict=True):
                 column.frombytes(more)
     return columns
+
+
+def table(
+    source: Games,
+    *,
+    columns: str | Sequence[str] = "height",
+    moves: str | None = None,
+    keep: str | Sequence[str] = (),
+    workers: int = 1,
+    rules: Rules | None = None,
+    skip_blank: bool = False,
+    skip_lines: int = 0,
+    chunk_size: int | None = None,
+    executor: Executor | None = None,
+    on_error: OnError = "fail",
+) -> "pyarrow.Table":
+    """Return the table that `tetrisbatch run --format parquet` writes.
+
+    `columns` names our columns. If the source is a table, `moves` names its column of games, and
+    `keep` those to copy to the front. The rest is as for `replay`. A marked game has nulls.
+    """
+    require_libraries()
+    from tetrisbatch._output.arrow import arrow_format, table_of
+
+    keep = listed_names(keep)
+    if keep and moves is None:
+        raise ValueError("keep needs moves, which names the column that holds the games")
+    chosen = chosen_headings(listed_names(columns), keep, has_names=False)
+    job = _job(arrow_format(chosen).showing(chosen.ours), rules, skip_blank, on_error)
+    run = _Run.checked(source, job, workers, chunk_size, skip_lines, executor)
+    if moves is not None and not isinstance(run.input, str | FileObject):
+        raise TypeError("with moves, the source is a file: give a table in memory as its column")
+    with closing(
+        _buffers(run.pipeline(None if moves is None else Columns.wanted(moves, keep)))
+    ) as pieces:
+        return table_of(chosen, pieces)
 
 
 class Column(array):  # type: ignore[type-arg]  # It is not generic before Python 3.12.
@@ -144,7 +188,7 @@ class _Run(NamedTuple):
             pickle.dumps(job.rules)  # A movement that cannot be sent raises its TypeError now.
         return _Run(_input_of(source), job, workers, chunk_size, skip_lines, executor)
 
-    def pipeline(self) -> Pipeline:
+    def pipeline(self, columns: Columns | None = None) -> Pipeline:
         cluster = None
         if self.executor is not None:
             cluster = cluster_of(self.executor, max(self.workers, usable_cores()))
@@ -155,6 +199,7 @@ class _Run(NamedTuple):
             chunk_size=self.chunk_size,
             skip_lines=self.skip_lines,
             cluster=cluster,
+            columns=columns,
         )
 
 
@@ -169,7 +214,7 @@ def _heights(run: _Run) -> Generator[int | None, None, None]:
                 yield from found
 
 
-def _buffers(pipeline: Pipeline) -> Generator[list[memoryview], None, None]:
+def _buffers(pipeline: Pipeline) -> Generator[Any, None, None]:
     try:
         with closing(pipeline.run()) as outputs:
             yield from (output.content for output in outputs if output.content)
@@ -181,11 +226,11 @@ def _buffers(pipeline: Pipeline) -> Generator[list[memoryview], None, None]:
         raise error.with_hint(hint) from None
 
 
-def _job(columns: Sequence[str], rules: Rules | None, skip_blank: bool, on_error: OnError) -> Job:
+def _job(format: Format, rules: Rules | None, skip_blank: bool, on_error: OnError) -> Job:
     if on_error not in ("fail", "mark"):
         raise ValueError(f"on_error must be 'fail' or 'mark', not {on_error!r}")
     keep_going = on_error == "mark"
-    return Job(rules_or_standard(rules), arrays_format(columns), keep_going, skip_blank=skip_blank)
+    return Job(rules_or_standard(rules), format, keep_going, skip_blank=skip_blank)
 
 
 def _input_of(source: Any) -> Given:
@@ -196,7 +241,23 @@ def _input_of(source: Any) -> Given:
         return standard_input_of_program()
     if callable(getattr(source, "read", None)):
         return FileObject(source)
+    if _is_arrow_column(source):
+        import pyarrow
+
+        from tetrisbatch._input.tables.arrow import ArrowColumn, holds_games
+
+        cells = pyarrow.chunked_array([source] if isinstance(source, pyarrow.Array) else source)
+        if holds_games(cells.type):
+            return ArrowColumn(cells, lambda game: _as_line(game).encode())
     return Items(iter(source), _as_line)
+
+
+def _is_arrow_column(source: Any) -> bool:
+    """Say whether this is a column of pyarrow or Polars, without importing either."""
+    pyarrow, polars = sys.modules.get("pyarrow"), sys.modules.get("polars")
+    if polars and isinstance(source, polars.Series):
+        return find_spec("pyarrow") is not None  # Without it, a series is an iterable like others.
+    return pyarrow is not None and isinstance(source, pyarrow.Array | pyarrow.ChunkedArray)
 
 
 def _as_line(game: Any) -> str:

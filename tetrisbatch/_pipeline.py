@@ -18,7 +18,7 @@ from tetrisbatch._merger import Tally, merge
 from tetrisbatch._rules.headings import is_heading
 from tetrisbatch._rules.moves import is_move
 from tetrisbatch._rules.rules import needs_main_module
-from tetrisbatch._splitter.chunks import FileChunk, Locality, Segment, Task, WholeFile
+from tetrisbatch._splitter.chunks import FileChunk, Locality, RowGroups, Segment, Task, WholeFile
 from tetrisbatch._splitter.sizing import Sizing
 from tetrisbatch._splitter.splitter import Given, Splitter
 from tetrisbatch._workers.job import Job
@@ -27,6 +27,7 @@ from tetrisbatch._workers.runners.runner import Call, InProcess, Runner
 from tetrisbatch._workers.task import count_lines_of, play
 
 if TYPE_CHECKING:
+    from tetrisbatch._input.tables.columns import Columns
     from tetrisbatch._workers.runners.cluster import Cluster
 
 # A stream's tasks hold their text, and one stream cannot feed more workers than so many do.
@@ -56,6 +57,7 @@ class Pipeline:
         skip_lines: int = 0,
         header: bool = False,
         cluster: "Cluster | None" = None,
+        columns: "Columns | None" = None,  # If they are given, each input is a table.
     ) -> None:
         self._job = job
         self._workers = workers
@@ -68,7 +70,7 @@ class Pipeline:
         sizing = Sizing(chunk_size, workers, cluster_cores, self.tally.output_ratio)
         checks_names = partial(is_move, rules=job.rules) if job.has_names else None
         top = Top(skip_lines, header, partial(is_heading, rules=job.rules), checks_names)
-        self.splitter = Splitter(inputs, top, sizing, job.keep_going)
+        self.splitter = Splitter(inputs, top, sizing, job.keep_going, columns)
 
     def run(self) -> Generator[Output, None, None]:
         """Yield the output in order. Unless the job keeps going, a bad line raises InputError."""
@@ -79,6 +81,8 @@ class Pipeline:
                 yield Output(result.input.name, first_line, result.output)
                 if self.tally.errors and not self._job.keep_going:
                     raise self.tally.errors[0]
+        if self.tally.keys:
+            self.tally.keys.check()
 
     def _results(self) -> Generator[Result, None, None]:
         if self._cluster:
@@ -92,7 +96,7 @@ class Pipeline:
             return self._play_long_lines, runner
         if task.locality is Locality.PARENT:
             return self._play_in_parent, runner
-        if isinstance(chunk, FileChunk | WholeFile):
+        if isinstance(chunk, FileChunk | WholeFile | RowGroups):
             return self._play_files, runner
         return self._play_stream, runner
 

@@ -99,5 +99,5 @@ def test_the_chunks_are_the_plain_text(tmp_path_factory, text, size, skip_lines,
         patch.setattr(streams, "LONGEST_HELD", 25)
         source = path if is_file else FileObject(io.BytesIO(text))
         tasks = list(tasks_of(source, size=size, skip_lines=skip_lines))
-    found = b"".join(bytes(b) for task in tasks for chunk in task.chunks for b in chunk.blocks(3))
+    found = b"".join(bytes(b.moves) for task in tasks for c in task.chunks for b in c.lines(3))
     assert found == b"".join(plain.splitlines(keepends=True)[skip_lines:])

@@ -11,7 +11,7 @@ from tetrisbatch._cli.options import OutputPath, ShowProgress, Workers
 from tetrisbatch._cli.progress import Progress
 from tetrisbatch._cli.small_files import map_texts
 from tetrisbatch._input.sources import input_name
-from tetrisbatch._output.files import OutputFile, files_to_read
+from tetrisbatch._output.files import CSV, OutputFile, files_to_read, refuse_misnaming
 from tetrisbatch._system import usable_cores
 
 
@@ -32,6 +32,7 @@ def command(
     from tetrisbatch.goban._captures import HEADER, capture_rows, with_file_cell
     from tetrisbatch.goban._sgf import MAX_CHARACTERS
 
+    refuse_misnaming(output, CSV)
     files = files_to_read(files or ["-"], output)
     status = 0
     outcomes = map_texts(capture_rows, files, MAX_CHARACTERS, workers or usable_cores())

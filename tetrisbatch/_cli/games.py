@@ -15,7 +15,17 @@ from tetrisbatch._cli.hints import with_hint
 from tetrisbatch._cli.progress import Progress
 from tetrisbatch._errors import InputError, printable
 from tetrisbatch._input.sources import STANDARD_INPUT
-from tetrisbatch._output.files import STANDARD_OUTPUT, OutputFile, files_to_read, refuse_overwriting
+from tetrisbatch._output.files import (
+    HEIGHTS,
+    JSON,
+    REPORT,
+    STANDARD_OUTPUT,
+    OutputFile,
+    files_to_read,
+    refuse_misnaming,
+    refuse_overwriting,
+    suffix_of,
+)
 from tetrisbatch._output.format import Format
 from tetrisbatch._output.heights import heights_format
 from tetrisbatch._pipeline import Output, Pipeline
@@ -60,6 +70,8 @@ class RunOptions(NamedTuple):
     rules: RulesOptions = RulesOptions()
     scheduler: str | None = None
     header: bool = False
+    moves: str | None = None
+    keep: Sequence[str] = ()
 
     def with_files_for(self, output: str) -> "RunOptions":
         """Put files in place of folders and patterns. None of them may be the output."""
@@ -72,22 +84,14 @@ class RunOptions(NamedTuple):
         return Job(self.rules.load(), format, self.keep_going, self.has_names, skip_blank)
 
 
-def format_for(columns: str | None, has_names: bool) -> Format:
-    """Choose the format of `run`. Raise ValueError for a wrong list of columns."""
-    if columns is None and not has_names:
+def format_for(options: RunOptions, name: str | None, columns: str | None, output: str) -> Format:
+    """Choose the format of `run`, given its --format, its --columns and its output's name."""
+    wants_table = name is not None or columns is not None or options.has_names or options.keep
+    if not wants_table and suffix_of(output) in ("", *HEIGHTS.suffixes):
         return heights_format()
-    from tetrisbatch._output.table import COLUMNS, table_format
+    from tetrisbatch._cli.formats import chosen_format
 
-    listed = "id,height" if columns is None else columns
-    names = [name.strip().lower() for name in listed.split(",")]
-    for name in names:
-        if name not in COLUMNS:
-            raise ValueError(f"'{printable(name, 24)}' is none of {', '.join(COLUMNS)}")
-        if names.count(name) > 1:
-            raise ValueError(f"{name} is named twice")
-        if name == "id" and not has_names:
-            raise ValueError("the id column needs --id")
-    return table_format(names)
+    return chosen_format(name, columns, options.keep, options.has_names, output)
 
 
 def run(
@@ -96,9 +100,11 @@ def run(
     options = options.with_files_for(path)
     job = options.job(format)
     with _pipeline(options, job) as pipeline, OutputFile(path) as file:
-        file.write(format.header)
         is_on_terminal = os.isatty(file.descriptor)
-        _follow(pipeline, options, lambda output: file.write(output.content), is_on_terminal)
+        if is_on_terminal and format.is_binary:
+            raise InputError(f"a terminal cannot show this format: add -o FILE{format.suffix}")
+        with format.writer(file.write) as write:
+            _follow(pipeline, options, lambda output: write(output.content), is_on_terminal)
     return _closing_notes(pipeline, options, notes_blanks and not job.skip_blank)
 
 
@@ -120,6 +126,10 @@ def stats(
     from tetrisbatch._output.totals import totals_format
 
     options = options.with_files_for(path)
+    if as_json:
+        refuse_misnaming(path, JSON)
+    else:
+        refuse_misnaming(path, REPORT, "add --json for a .json file")
     summary = Summary(top, options.has_names)
     job = options.job(totals_format(top))._replace(skip_blank=True)
     with _pipeline(options, job) as pipeline, OutputFile(path) as file:
@@ -133,7 +143,11 @@ def stats(
 @contextmanager
 def _pipeline(options: RunOptions, job: Job) -> Iterator[Pipeline]:
     with ExitStack() as stack:
-        cluster = None
+        cluster = columns = None
+        if options.moves is not None:
+            from tetrisbatch._input.tables.columns import Columns
+
+            columns = Columns.wanted(options.moves, options.keep)
         if options.scheduler is not None:
             from tetrisbatch._workers.runners.dask import connect
 
@@ -146,11 +160,12 @@ def _pipeline(options: RunOptions, job: Job) -> Iterator[Pipeline]:
             skip_lines=options.skip_lines,
             header=options.header,
             cluster=cluster,
+            columns=columns,
         )
 
 
 def _follow(
-    pipeline: Pipeline, options: RunOptions, take: Callable[[Output], None], prints: bool = False
+    pipeline: Pipeline, options: RunOptions, take: Callable[[Output], object], prints: bool = False
 ) -> None:
     """Run the pipeline, and hand each output to `take`. If that `prints`, the bar makes way."""
     show_progress = options.progress
@@ -192,4 +207,9 @@ def _closing_notes(pipeline: Pipeline, options: RunOptions, notes_blanks: bool) 
         inputs = "1 input" if len(skipped) == 1 else f"{len(skipped)} inputs"
         where = f"in {inputs}, first at {printable(name)}:{line}"
         complain(f"--skip-lines passed over games {where}: --header passes over only headings")
+    if tally.keys and (count := tally.keys.gameless_records):
+        records, were = ("record has", "was") if count == 1 else ("records have", "were")
+        complain(
+            f"{count} {records} no key '{printable(options.moves or '')}', and {were} left out"
+        )
     return FAILED if tally.bad_lines else 0

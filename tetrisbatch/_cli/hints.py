@@ -6,10 +6,10 @@ from tetrisbatch._errors import InputError, Mistake
 def with_hint(error: InputError, has_names: bool) -> InputError:
     """Add a hint at the likeliest cause, if an option would mend that."""
     is_first_word = error.column in (1, 2)  # It is at 2 if it stands in quotes.
-    if error.may_be_title:
-        hint = "if this line is a title or heading, use --header"
-    elif error.mistake is Mistake.TABLE_ROW:
+    if error.mistake is Mistake.TABLE_ROW:
         hint = "if this is a table, name the column of its games with --moves"
+    elif error.may_be_title:
+        hint = "if this line is a title or heading, use --header"
     elif error.mistake is Mistake.NEEDS_ROTATION:
         hint = "turns need --rules, with a file that says rotation = true"
     elif error.mistake is Mistake.NOT_A_MOVE and is_first_word and not has_names:

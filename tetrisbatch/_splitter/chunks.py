@@ -1,14 +1,15 @@
 """The kinds of chunk, and the tasks that carry them. All are values that nobody changes.
 
 Every chunk has an `input`, an `end`, which is its place in the stored input and serves to show
-progress, and `blocks(size)`, which yields its plain text.
+progress, and `lines(size)`, which reads it in blocks for the engine. Tables' libraries are imported
+only where a table is read.
 """
 
 import os
 from collections.abc import Hashable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from enum import Enum, auto
-from typing import NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from tetrisbatch._errors import InputError, without_secrets
 from tetrisbatch._input.decoding import plain_range, plain_text, without_first_lines
@@ -17,13 +18,17 @@ from tetrisbatch._input.locations import absolute, local_path, open_location
 from tetrisbatch._input.sources import Block, File, Source, input_name
 from tetrisbatch._input.top import Top
 
+if TYPE_CHECKING:
+    from tetrisbatch._input.tables.columns import Columns
+    from tetrisbatch._input.tables.kinds import TextReader
+
 
 class Input(NamedTuple):
     """It says which of the run's inputs a chunk comes from."""
 
     number: int
     name: str
-    first_line: int = 1  # This is the number of its first line that is not skipped.
+    first_line: int  # This is the number of its first line that is not skipped.
 
 
 class NamedFile(NamedTuple):
@@ -75,10 +80,14 @@ class FileChunk(NamedTuple):
     file: File | NamedFile
     start: int
     end: int
+    reader: "TextReader | None" = None  # If it is given, the lines are whole rows of a table.
 
     def blocks(self, size: int) -> Iterator[Block]:
         with opened(self.file) as file:
             yield from plain_range(file, self.start, self.end, size)
+
+    def lines(self, size: int) -> Iterator[Lines]:
+        return _lines_of_text(self, size)
 
 
 class Segment(NamedTuple):
@@ -97,6 +106,9 @@ class Segment(NamedTuple):
             if self.is_last:
                 yield self.late_addition(file) + b"\n"
 
+    def lines(self, size: int) -> Iterator[Lines]:
+        return map(Lines, self.blocks(size))
+
     def late_addition(self, file: File) -> bytes:
         """Return the rest of a line that was still being written when the file was opened."""
         return file.rest_of_last_line() if self.end == file.size else b""
@@ -109,13 +121,20 @@ class WholeFile(NamedTuple):
     file: NamedFile
     end: int
     top: Top
+    columns: "Columns | None" = None  # If they are given, it is a table.
 
-    def blocks(self, size: int) -> Iterator[Block]:
+    def lines(self, size: int) -> Iterator[Lines]:
+        skip_lines = self.input.first_line - 1
         with self.file.open() as source:
             source.name = self.input.name
-            games = without_first_lines(plain_text(source), self.input.first_line - 1)
-            for block in self.top.checked(games, source, self.input.first_line):
-                yield from _slices(block, size)
+            if self.columns:
+                from tetrisbatch._input.tables.kinds import read_table
+
+                yield from read_table(source, self.columns, skip_lines)
+            else:
+                games = without_first_lines(plain_text(source), skip_lines)
+                for block in self.top.checked(games, source, self.input.first_line):
+                    yield from map(Lines, _slices(block, size))
 
 
 class StreamChunk(NamedTuple):
@@ -127,10 +146,14 @@ class StreamChunk(NamedTuple):
     input: Input
     end: int
     text: tuple[Block, ...]  # The pieces are not joined, which spares a copy.
+    reader: "TextReader | None" = None  # If it is given, the text is whole rows of a table.
 
     def blocks(self, size: int) -> Iterator[Block]:
         for piece in self.text:
             yield from _slices(piece, size)
+
+    def lines(self, size: int) -> Iterator[Lines]:
+        return _lines_of_text(self, size)
 
 
 class ItemChunk(NamedTuple):
@@ -138,10 +161,10 @@ class ItemChunk(NamedTuple):
 
     input: Input
     end: int
-    lines: Lines
+    items: Lines
 
-    def blocks(self, size: int) -> Iterator[Block]:
-        return _slices(self.lines.moves, size)
+    def lines(self, size: int) -> Iterator[Lines]:
+        yield self.items
 
 
 class UnreadInput(NamedTuple):
@@ -151,11 +174,31 @@ class UnreadInput(NamedTuple):
     end: int
     error: InputError | OSError
 
-    def blocks(self, size: int) -> Iterator[Block]:
+    def lines(self, size: int) -> Iterator[Lines]:
         raise self.error
 
 
-Chunk = FileChunk | Segment | WholeFile | StreamChunk | ItemChunk | UnreadInput
+class RowGroups(NamedTuple):
+    """Some row groups of a Parquet file. Each row counts as a line."""
+
+    input: Input
+    file: File | NamedFile
+    start: int
+    end: int
+    columns: "Columns"
+    groups: range
+    skipped_rows: int
+    rows: int  # So many follow the skipped ones.
+
+    def lines(self, size: int) -> Iterator[Lines]:
+        from tetrisbatch._input.tables.parquet import ParquetReader
+
+        with opened(self.file) as file:
+            reader = ParquetReader(file, self.columns, self.input.name)
+            yield from reader.read(self.groups, self.skipped_rows)
+
+
+Chunk = FileChunk | Segment | WholeFile | StreamChunk | ItemChunk | RowGroups | UnreadInput
 
 
 class Locality(Enum):
@@ -172,6 +215,14 @@ class Task(NamedTuple):
     number: int
     locality: Locality
     chunks: tuple[Chunk, ...]
+
+
+def _lines_of_text(chunk: FileChunk | StreamChunk, size: int) -> Iterator[Lines]:
+    if chunk.reader is None:
+        return map(Lines, chunk.blocks(size))
+    from tetrisbatch._input.tables.kinds import read_rows
+
+    return read_rows(chunk.reader, chunk.blocks(chunk.reader.block_size))
 
 
 def _slices(block: Block, size: int) -> Iterator[Block]:

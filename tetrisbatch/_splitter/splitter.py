@@ -6,6 +6,7 @@ docs/architecture.md has the same choices as a table of routes.
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import count
+from typing import TYPE_CHECKING, Union
 
 from tetrisbatch import _system
 from tetrisbatch._errors import InputError
@@ -21,6 +22,7 @@ from tetrisbatch._splitter.chunks import (
     ItemChunk,
     Locality,
     NamedFile,
+    RowGroups,
     Segment,
     StreamChunk,
     Task,
@@ -31,10 +33,15 @@ from tetrisbatch._splitter.files import range_of_games, split_file
 from tetrisbatch._splitter.sizing import Sizing
 from tetrisbatch._splitter.streams import split_stream
 
+if TYPE_CHECKING:
+    from tetrisbatch._input.tables.arrow import ArrowColumn
+    from tetrisbatch._input.tables.columns import Columns
+
 MOST_FILES_IN_A_TASK = 256
 _TOP_BLOCK = 1 << 13
 
-Given = str | Source | items.Items  # An input is a location, an open file, or an iterable.
+# An input is a location, an open file, an iterable, or a column of games.
+Given = Union[str, Source, items.Items, "ArrowColumn"]
 Placed = tuple[Chunk, Locality]
 
 
@@ -42,8 +49,14 @@ class Splitter:
     """It raises OSError for a missing input at once, before any other is played."""
 
     def __init__(
-        self, inputs: Sequence[Given], top: Top, sizing: Sizing, keep_going: bool = False
+        self,
+        inputs: Sequence[Given],
+        top: Top,
+        sizing: Sizing,
+        keep_going: bool = False,
+        columns: "Columns | None" = None,
     ) -> None:
+        self._columns = columns  # If they are given, each input is a table.
         self._inputs = inputs
         self.input_count = len(inputs)
         self._top = top
@@ -86,15 +99,18 @@ class Splitter:
             yield Task(next(numbers), files_locality, tuple(files))
 
     def _chunks(self) -> Iterator[Placed]:
+        first_line = (
+            self._top.skip_lines + 1
+        )  # With --header, more lines may turn out to be skipped.
         for number, given in enumerate(self._inputs):
             if isinstance(given, str):
-                input = Input(number, input_name(local_path(given) or given))
+                input = Input(number, input_name(local_path(given) or given), first_line)
                 yield from self._up_to_damage(input, self._split_location(input, given))
             elif isinstance(given, Source):
-                input = Input(number, given.name)
+                input = Input(number, given.name, first_line)
                 yield from self._up_to_damage(input, self._split_stream(input, given))
             else:
-                yield from self._split_items(Input(number, items.NAME), given)
+                yield from self._split_items(Input(number, items.NAME, first_line), given)
 
     def _up_to_damage(self, input: Input, chunks: Iterator[Placed]) -> Iterator[Placed]:
         """If the run keeps going, let an input that fails end in one bad line."""
@@ -146,39 +162,60 @@ class Splitter:
     def _whole(self, input: Input, file: NamedFile, size: int) -> Placed:
         self._assigned_bytes += size
         locality = Locality.CLUSTER if file.fingerprint else self._local()
-        return WholeFile(input, file, size, self._top), locality
+        return WholeFile(input, file, size, self._top, self._columns), locality
 
     def _split_file(self, input: Input, file: File, named: NamedFile | None) -> Iterator[Placed]:
         input = self._past_top(input, file)
-        start, end = range_of_games(file, input.first_line - 1)
-        self._top.check(plain_range(file, start, end, FILE_BLOCK), file, input.first_line)
-        games = FileChunk(input, named or file, start, end)
-        for chunk in split_file(file, games, self._chunk_size):
+        chunks: Iterator[FileChunk | Segment | RowGroups]
+        if self._columns:
+            from tetrisbatch._splitter.tables import split_table_file
+
+            chunks = split_table_file(input, file, named, self._columns, self._chunk_size)
+        else:
+            start, end = range_of_games(file, input.first_line - 1)
+            self._top.check(plain_range(file, start, end, FILE_BLOCK), file, input.first_line)
+            chunks = split_file(file, FileChunk(input, named or file, start, end), self._chunk_size)
+        for chunk in chunks:
             self._assigned_bytes += chunk.end - chunk.start
             yield chunk, Locality.CLUSTER if named else self._local()
 
     def _split_stream(self, input: Input, source: Source) -> Iterator[Placed]:
+        size = self._sizing.stream_chunk
+        chunks: Iterator[tuple[StreamChunk | RowGroups, bool]]
+        if self._columns:
+            from tetrisbatch._splitter.tables import split_table_stream
+
+            chunks = split_table_stream(input, source, self._columns, size)
+        else:
+            chunks = split_stream(source, self._top, size, partial(self._after_skipping, input))
         with source:
-            size, input_after = self._sizing.stream_chunk, partial(self._after_skipping, input)
-            for chunk, may_go_to_worker in split_stream(source, self._top, size, input_after):
-                if may_go_to_worker:
+            for chunk, may_go_to_worker in chunks:
+                if isinstance(chunk, RowGroups):
+                    self._streamed_bytes += chunk.end - chunk.start
+                elif may_go_to_worker:
                     self._streamed_bytes += sum(map(len, chunk.text))
                 yield chunk, self._local() if may_go_to_worker else Locality.PARENT
 
-    def _split_items(self, input: Input, source: items.Items) -> Iterator[Placed]:
-        input = self._after_skipping(input, Skipped(self._top.skip_lines))
+    def _split_items(self, input: Input, source: "items.Items | ArrowColumn") -> Iterator[Placed]:
+        if self._columns:
+            raise TypeError("moves names a column of a file: pass a file, or the games alone")
         size, end = self._sizing.stream_chunk, 0
-        for lines in items.read_items(source, self._top.skip_lines, size):
+        if isinstance(source, items.Items):
+            batches = items.read_items(source, self._top.skip_lines, size)
+        else:
+            batches = source.batches(self._top.skip_lines, size)
+        for lines in batches:
             end += len(lines.moves)
-            is_large = (
-                2 * len(lines.moves) >= size
-            )  # A small batch is played as fast as it is sent.
+            # A small batch is played as fast as it could be sent.
+            is_large = 2 * len(lines.moves) >= size
             if is_large:
                 self._streamed_bytes += len(lines.moves)
             yield ItemChunk(input, end, lines), self._local() if is_large else Locality.PARENT
 
     def _past_top(self, input: Input, file: Source) -> Input:
         """Read the top of a file, if any lines are to be skipped, to see how many they are."""
+        if self._columns:  # A table's reader finds its own header.
+            return input
         # Small blocks are asked for, so that little of an archive is decompressed.
         stored = file.read(file.start, file.size, _TOP_BLOCK) if isinstance(file, File) else None
         skipped, _ = self._top.skip(plain_text(file, stored))

@@ -72,8 +72,8 @@ def _name_of(line: list[Task]) -> Lines:
     """Read the line's name. That takes all of the line, as a quote at its end can make it bad."""
     names = NameSplitter()
     for task in line:
-        for block in task.chunks[0].blocks(BLOCK):
-            lines = names.split(block)
+        for block in task.chunks[0].lines(BLOCK):
+            lines = names.split(block.moves)
             if lines.errors:
                 return lines
     return lines

@@ -9,9 +9,18 @@ from collections.abc import Iterable, Iterator
 from tetrisbatch._engine import BLOCK, borrowed
 from tetrisbatch._errors import InputError, Mistake, printable
 from tetrisbatch._input.line_ends import count_lines
-from tetrisbatch._input.lines import Lines
+from tetrisbatch._input.lines import Lines, TableRows
 from tetrisbatch._input.names import NameSplitter
-from tetrisbatch._splitter.chunks import Chunk, ItemChunk, Task, UnreadInput, WholeFile
+from tetrisbatch._splitter.chunks import (
+    Chunk,
+    FileChunk,
+    ItemChunk,
+    RowGroups,
+    StreamChunk,
+    Task,
+    UnreadInput,
+    WholeFile,
+)
 from tetrisbatch._workers.job import Job
 from tetrisbatch._workers.results import ERRORS_KEPT, Place, Recorder, Result
 
@@ -68,26 +77,34 @@ def delivered(job: Job, task: Task, results: Iterator[Result]) -> Iterator[Resul
 def count_lines_of(task: Task) -> Iterator[int]:
     """Yield how many lines of its input the task has that later tasks come after."""
     chunk = task.chunks[-1]
-    yield 0 if isinstance(chunk, WholeFile) else count_lines(chunk.blocks(BLOCK))
+    if isinstance(chunk, FileChunk | StreamChunk):
+        yield count_lines(chunk.blocks(BLOCK))
+    elif isinstance(chunk, ItemChunk):
+        yield count_lines([chunk.items.moves])
+    else:  # Nothing comes after a whole file.
+        yield chunk.rows if isinstance(chunk, RowGroups) else 0
 
 
 def _lines_of(chunk: Chunk, names: NameSplitter | None, keep_going: bool) -> Iterator[Lines]:
-    if isinstance(chunk, ItemChunk):
-        yield chunk.lines
-        return
+    """Read a chunk. If the run keeps going, an input that breaks off ends in one bad line."""
+    rows_read = 0
     try:
-        yield from map(names.split if names else Lines, chunk.blocks(BLOCK))
+        for lines in chunk.lines(BLOCK):
+            if isinstance(chunk, RowGroups):
+                rows_read += count_lines([lines.moves])
+            yield names.split(lines.moves) if names else lines
     except (InputError, OSError) as error:
-        if not (keep_going and isinstance(chunk, WholeFile | UnreadInput)):
+        if not (keep_going and isinstance(chunk, WholeFile | UnreadInput | RowGroups)):
             raise
         if names:
             names.reset()
-        yield _rest_as_one_bad_line(error)
+        # Later row groups go on, so the rows that are lost must still be counted.
+        yield _one_bad_line(error, chunk.rows - rows_read if isinstance(chunk, RowGroups) else 1)
 
 
-def _rest_as_one_bad_line(error: InputError | OSError) -> Lines:
-    """End the line in which an input broke off. All that is lost counts as that line."""
-    cause = (
-        error.cause if isinstance(error, InputError) else printable(error.strerror or str(error))
-    )
-    return Lines(b"\n", b"\n", {0: InputError(cause, mistake=Mistake.BAD_FILE)})
+def _one_bad_line(error: InputError | OSError, rows: int) -> Lines:
+    """Return so many rows without moves, of which the first is bad and the rest are left out."""
+    cause = error.cause if isinstance(error, InputError) else error.strerror or str(error)
+    errors = {0: InputError(printable(cause), mistake=Mistake.BAD_FILE)}
+    line_ends = b"\n" * max(rows, 1)
+    return Lines(line_ends, line_ends, errors, TableRows(left_out=range(1, rows)))
