@@ -42,3 +42,12 @@ def plain_record(line):
     for move in moves:
         board.drop(*move)
     return board.height, board.cleared, len(moves)
+
+
+def plain_peak(line, rules=None):
+    """Return a good line's peak. Before a move's rows cleared, the stack was so many higher."""
+    board, peak = Board(rules), 0
+    for _, word in words(line):
+        cleared = board.play(word)
+        peak = max(peak, board.height + cleared)
+    return peak

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.commands import execute
-from tests.engine.driving import every_engine, play, workload
+from tests.engine.driving import every_engine, games_in_lanes, play, workload
 from tetrisbatch import Board, InputError, Rules, height, reference
 
 SIZES = {"random": 20_000, "short": 5000, "played": 20_000}
@@ -76,6 +76,30 @@ def test_the_engine_agrees(make, answers):
     records, errors = play(make(), "".join(f"{game}\n" for game, _ in answers).encode())
     assert [record[0] for record in records] == [expected for _, expected in answers]
     assert not errors
+
+
+def peak_of(game):
+    """Follow the reference's steps. The cells that a move loses tell how many rows it cleared."""
+    well, peak = [], 0
+    for piece in map(reference.piece_of, game.split(",")):
+        cells = sum(map(len, well)) + len(piece)
+        reference.drop(well, piece)
+        cleared = (cells - sum(map(len, well))) // reference.WIDTH
+        peak = max(peak, len(well) + cleared)
+    return peak
+
+
+@pytest.fixture(scope="module")
+def peaks(answers):
+    return [peak_of(game) for game, _ in answers]
+
+
+@every_engine
+def test_the_engine_agrees_on_peaks(make, answers, peaks):
+    engine = make()
+    records, _ = play(engine, "".join(f"{game}\n" for game, _ in answers).encode())
+    assert [record.peak for record in records] == peaks
+    assert games_in_lanes(engine) or not engine.dealer.players
 
 
 @pytest.fixture

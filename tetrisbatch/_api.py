@@ -10,7 +10,7 @@ from concurrent.futures import Executor
 from contextlib import closing
 from typing import IO, Any, Literal, NamedTuple, TypedDict, Unpack, overload
 
-from tetrisbatch._engine import RECORD_COLUMNS, borrowed
+from tetrisbatch._engine import borrowed
 from tetrisbatch._errors import InputError, Mistake, printable
 from tetrisbatch._input.file_objects import FileObject, standard_input_of_program
 from tetrisbatch._input.items import Items
@@ -26,6 +26,7 @@ from tetrisbatch._workers.runners.dask import cluster_of
 
 Games = str | os.PathLike[str] | IO[Any] | Iterable[str]
 OnError = Literal["fail", "mark"]
+_REPLAY_COLUMNS = ("height", "cleared", "moves")  # Programs unpack exactly these three.
 
 
 class Options(TypedDict, total=False):
@@ -95,9 +96,9 @@ def replay(
 
     It takes what `heights` does. A marked game is -1 in all three.
     """
-    job = _job(RECORD_COLUMNS, rules, skip_blank, on_error)
+    job = _job(_REPLAY_COLUMNS, rules, skip_blank, on_error)
     run = _Run.checked(source, job, workers, chunk_size, skip_lines, executor)
-    columns: dict[str, array[int]] = {name: Column("q") for name in RECORD_COLUMNS}
+    columns: dict[str, array[int]] = {name: Column("q") for name in _REPLAY_COLUMNS}
     with closing(_buffers(run.pipeline())) as outputs:
         for buffers in outputs:
             for column, more in zip(columns.values(), buffers, strict=True):

@@ -8,7 +8,7 @@ from unittest import mock
 import pytest
 from hypothesis import strategies as st
 
-from tests.plain import parse_line
+from tests.plain import parse_line, plain_peak
 from tetrisbatch import Board, InputError, Rules
 from tetrisbatch._engine import Engine
 from tetrisbatch._engine.back_ends import available
@@ -19,7 +19,7 @@ from tetrisbatch._tools.generate import generate
 
 STANDARD = Rules()
 BACK_ENDS = available()[:-1]
-BAD = (-1, -1, -1)
+BAD = (-1, -1, -1, -1)
 PATTERNS = [
     "Q0,Q2,Q4,Q6",
     "Q8",
@@ -99,7 +99,7 @@ def assert_agrees_with_board(engine, text, rules=STANDARD, block_size=None):
         try:
             moves = list(parse_line(line, rules))
             cleared = sum(board.drop(*move) for move in moves)
-            expected.append((board.height, cleared, len(moves)))
+            expected.append((board.height, cleared, len(moves), plain_peak(line, rules)))
         except InputError as error:
             expected.append(BAD)
             errors.append((row, error.column, error.cause))

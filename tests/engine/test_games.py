@@ -44,6 +44,22 @@ def test_known_games(game, expected):
 
 
 @every_well
+def test_known_peaks(make):
+    hill = "Q0,Q2,Q4,Q6," * 5 + "Q8," * 5
+    peaks = {"I0,I4,Q8": 2, "": 0, "Q0,Q9": -1, hill: 10, "I0": 1, hill + "Q0," * 6: 12}
+    rows, _ = play(make(), "\n".join(peaks).encode())
+    assert [row.peak for row in rows] == list(peaks.values())
+
+
+def test_the_tall_well_takes_over_the_peak():
+    """A game that digs deep changes wells on its way down."""
+    engine = scalar()
+    engine.play(b"Q0,Q2,Q4,Q6," * 500 + b"Q8," * 100)
+    assert engine.reader.tall is not None
+    assert list(engine.play(b"\n")) == [(800, 200, 2100, 1000)]
+
+
+@every_well
 @given(st.lists(st.lists(st.sampled_from(MOVES), max_size=40), max_size=40))
 def test_any_games(make, games):
     assert_agrees_with_board(make(), "".join(",".join(g) + "\n" for g in games).encode())
@@ -143,7 +159,7 @@ def test_a_reset_forgets_the_unfinished_line(unfinished):
     engine.play(unfinished)
     engine.reset()
     rows, bad_moves = play(engine, b"I0,X\nI0\n")
-    assert (rows, bad_moves) == ([(-1, -1, -1), (1, 0, 1)], [(0, 4, b"X", None)])
+    assert (rows, bad_moves) == ([(-1, -1, -1, -1), (1, 0, 1, 1)], [(0, 4, b"X", None)])
 
 
 def test_borrowed_engines_are_as_new_and_kept_by_their_rules():
@@ -155,7 +171,7 @@ def test_borrowed_engines_are_as_new_and_kept_by_their_rules():
     with borrowed(STANDARD) as again, borrowed(STANDARD) as another:
         assert again is first is not another
         assert again.bad_moves_kept == 5
-        assert list(again.play(memoryview(b"I0\n"))) == [(1, 0, 1)]
+        assert list(again.play(memoryview(b"I0\n"))) == [(1, 0, 1, 1)]
     for width in range(11, 20):
         with borrowed(Rules(width=width)):
             pass
@@ -175,7 +191,8 @@ def test_any_rules(make, rules, seed):
 def test_the_widest_well_clears(make):
     rules = Rules(width=64, pieces={"O": ["########", "#......#", "########"]})
     game = ",".join(f"O{column}" for column in range(0, 64, 8))
-    assert play(make(rules), f"{game}\n{game},{game},Q62".encode())[0] == [(1, 2, 8), (4, 4, 17)]
+    rows, _ = play(make(rules), f"{game}\n{game},{game},Q62".encode())
+    assert rows == [(1, 2, 8, 3), (4, 4, 17, 4)]
 
 
 def test_height_takes_one_line():

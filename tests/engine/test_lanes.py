@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from tests.commands import DATA
 from tests.engine.driving import (
     BACK_ENDS,
+    assert_agrees_with_board,
     digging_games,
     engine_on,
     every_back_end,
@@ -25,8 +26,9 @@ from tests.engine.driving import (
     workload,
 )
 from tests.engine.strategies import FRAGMENTS, MOVES, any_rules, drawings
+from tests.plain import plain_peak
 from tetrisbatch import InputError, Rules
-from tetrisbatch._engine import engine_name
+from tetrisbatch._engine import borrowed, engine_name
 from tetrisbatch._rules.moves import spellings
 
 
@@ -73,6 +75,47 @@ def test_thousands_of_games(make, care):
     parts = tidy_games(4 * care) + (workload("short", 3000) + workload("played", 9000)).split()
     games = (b",".join(rng.choices(parts, k=rng.randint(1, care))) for _ in range(8000))
     assert_lanes_agree(make(), b"\n".join(games))
+
+
+@every_back_end
+def test_the_window_keeps_the_peak_as_it_slides(back_end):
+    """Each game has a hill that is dug out again, on a stack of any height, and may go on."""
+    games = [
+        "I0,I4,I6," * base + "Q0,Q2,Q4,Q6," * hill + "Q8," * hill + "I0," * more
+        for base in (0, 1, 5, 6, 7, 30, 127, 128)
+        for hill in (1, 3)
+        for more in (0, 1, 9)
+    ]
+    engine = forced(back_end, "window")
+    assert_agrees_with_board(engine, "\n".join(games * 4).encode())
+    assert games_in_lanes(engine) > 2 * len(games)
+
+
+@every_back_end
+def test_a_guided_game_has_its_peak_before_its_end(back_end):
+    """Random moves, which are leapt over, are followed by a hill that is partly dug out."""
+    rng = random.Random(1)
+    hill = b"Q0,Q2,Q4,Q6," * 20 + b"Q8," * 20
+    games = [uniform_moves(Rules(), 400, rng) + hill for _ in range(40)]
+    engine = forced(back_end, "skyline")
+    rows, _ = play(engine, b"\n".join(games))
+    assert [row.peak for row in rows] == [plain_peak(game.decode()) for game in games]
+    assert any(row.peak > row.height for row in rows)
+    assert engine.dealer.moves_leapt
+
+
+@pytest.mark.parametrize("kind", ["short", "played"])
+def test_a_borrowed_engine_gives_peaks_again_after_a_job_without(kind):
+    text = workload(kind, 1_000_000)
+    expected, _ = play(scalar(), text)
+    with borrowed(Rules(), needs_peak=False) as engine:
+        rows, _ = play(engine, text)
+    assert [row[:3] for row in rows] == [row[:3] for row in expected]
+    with borrowed(Rules()) as again:
+        assert again is engine
+        before = games_in_lanes(again)
+        assert play(again, text)[0] == expected
+        assert games_in_lanes(again) > before or engine_name() == "portable"
 
 
 @every_player

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.engine.driving import BAD, lines_of, play
+from tests.plain import plain_peak
 from tetrisbatch import Board, InputError, Rules
 from tetrisbatch._engine import BLOCK, borrowed, movements
 from tetrisbatch._rules.moves import words
@@ -31,7 +32,8 @@ def assert_agrees_with_board(text, block_size):
         board = Board(SLIDING)
         try:
             board.play(line.replace("\r", "\1"))  # `Board` would take a CR for a line end.
-            expected.append((board.height, board.cleared, len(list(words(line)))))
+            moves = len(list(words(line)))
+            expected.append((board.height, board.cleared, moves, plain_peak(line, SLIDING)))
         except InputError as error:
             expected.append(BAD)
             errors.append((row, error.column, error.cause))
@@ -53,17 +55,23 @@ def test_the_engine_agrees_with_board_wherever_a_block_ends(fragments, repeats, 
     assert_agrees_with_board(text[: 2000 * block_size], block_size)
 
 
+def test_the_peak_is_where_a_piece_finally_lies():
+    with borrowed(SLIDING) as engine:
+        records = engine.play(b"Q0,Q0s2\nI0,I4,Q8s8\n")
+        assert [(record.height, record.peak) for record in records] == [(2, 2), (1, 2)]
+
+
 def test_an_empty_block_changes_nothing():
     with borrowed(SLIDING) as engine:
         for block in b"", b"Q0,I0,", b"", b"Q6s2,Q", b"":
             assert len(engine.play(block)) == 0
-        assert list(engine.play(memoryview(b"8\n"))) == [(3, 0, 4)]
+        assert list(engine.play(memoryview(b"8\n"))) == [(3, 0, 4, 3)]
 
 
 def test_only_lines_with_a_movement_reach_a_board():
     with patch.object(movements, "Board", wraps=Board) as boards, borrowed(SLIDING) as engine:
         records = engine.play(b"Q0\nQ9\nQ0x1\n" * 100 + b"Q0,I0,Q6s2\n")
-        assert (boards.call_count, records[300], len(records.bad_moves)) == (1, (3, 0, 3), 5)
+        assert (boards.call_count, records[300], len(records.bad_moves)) == (1, (3, 0, 3, 3), 5)
 
 
 @pytest.mark.parametrize("start", [b"Q0,junk,", b"Q0s1,junk,", b"Q0s" + b"1" * 2000])
@@ -71,7 +79,7 @@ def test_a_bad_word_is_reported_once_and_before_its_line_ends(start):
     with borrowed(SLIDING) as engine:
         assert len(engine.play(start).bad_moves) == 1
         records = engine.play(b",junk,Q0s1\nQ0s1\n")
-        assert (list(records), records.bad_moves) == ([BAD, (2, 0, 1)], [])
+        assert (list(records), records.bad_moves) == ([BAD, (2, 0, 1, 2)], [])
 
 
 @pytest.mark.parametrize("unfinished", [b"Q0,", b"Q0s1,", b"junk,"])
@@ -79,7 +87,7 @@ def test_a_reset_forgets_the_unfinished_line(unfinished):
     with borrowed(SLIDING) as engine:
         engine.play(unfinished)
         engine.reset()
-        assert list(engine.play(b"I0s1\n")) == [(1, 0, 1)]
+        assert list(engine.play(b"I0s1\n")) == [(1, 0, 1, 1)]
 
 
 def test_a_snapshot_shows_the_game_before_and_after_a_movement():
@@ -98,7 +106,7 @@ def test_a_long_line_waits_in_a_file(monkeypatch):
             engine.play(block)
         _, peak = tracemalloc.get_traced_memory()
         tracemalloc.stop()
-        assert list(engine.play(b"Q6s2\n")) == [(3, 0, 3)]
+        assert list(engine.play(b"Q6s2\n")) == [(3, 0, 3, 3)]
     assert peak < 10 * BLOCK
 
 

@@ -51,7 +51,7 @@ def test_a_refusal_names_place_and_cause(word, cause):
 @every_engine
 def test_a_blank_line_has_no_moves(make):
     text = b'Q0\n\n,, ""\nQ0,Q2,Q4,Q6,Q8,\n' * 500
-    assert play(make(), text)[0] == [(2, 0, 1), (0, 0, 0), (0, 0, 0), (0, 2, 5)] * 500
+    assert play(make(), text)[0] == [(2, 0, 1, 2), (0, 0, 0, 0), (0, 0, 0, 0), (0, 2, 5, 2)] * 500
 
 
 @pytest.mark.parametrize("text", [b"X0,", bytes(100)])
@@ -65,19 +65,19 @@ def test_a_bad_word_is_reported_before_its_line_ends(text):
 def test_a_carriage_return_is_a_bad_byte(make, line, column):
     good = b"Q0\n" * 500
     rows, bad_moves = play(make(), good + line + b"\n" + good)
-    assert rows == [(2, 0, 1)] * 500 + [(-1, -1, -1)] + [(2, 0, 1)] * 500
+    assert rows == [(2, 0, 1, 2)] * 500 + [(-1, -1, -1, -1)] + [(2, 0, 1, 2)] * 500
     assert [bad_move[:2] for bad_move in bad_moves] == [(500, column)]
 
 
 def test_a_line_has_no_record_until_its_line_feed():
     engine = scalar()
-    assert list(engine.play(b"Q0,Q0\nI0,I")) == [(4, 0, 2)]
+    assert list(engine.play(b"Q0,Q0\nI0,I")) == [(4, 0, 2, 4)]
     assert list(engine.play(b"4,Q8")) == []
-    assert list(engine.play(b"\n")) == [(1, 1, 3)]
+    assert list(engine.play(b"\n")) == [(1, 1, 3, 2)]
 
 
 def test_a_byte_order_mark_is_a_separator():
-    assert play(scalar(), "\ufeff\nQ0\ufeffQ0\n".encode())[0] == [(0, 0, 0), (4, 0, 2)]
+    assert play(scalar(), "\ufeff\nQ0\ufeffQ0\n".encode())[0] == [(0, 0, 0, 0), (4, 0, 2, 4)]
 
 
 def test_only_a_few_bad_moves_are_kept():

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from tests.commands import DATA
 from tests.engine.driving import STANDARD, digging_games, play, scalar, uniform_moves, workload
+from tests.plain import plain_peak
 from tetrisbatch import Rules
 from tetrisbatch._engine.segment import NO_MOVES, WARM_UP, play_segment
 
@@ -47,14 +48,31 @@ def test_the_example_in_the_module():
     assert drawn(start.after) == [".###", "..#.", "###.", ".#..", "##..", "##..", "####"]
     assert drawn(good_guess.before) == [".###", "..#.", "###."]
     assert drawn(bad_guess.before) == [".###", "..#.", "####"]
-    assert start.join(good_guess).record == (8, 0, 4)
+    assert start.join(good_guess).record == (8, 0, 4, 8)
     assert start.join(bad_guess) is None
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_peak_may_lie_in_any_segment(seed):
+    """The game rises, is dug out, and rises again. Each warm-up has a peak of its own."""
+    rng = random.Random(seed)
+    hills = [b"Q0,Q2,Q4,Q6," * n + b"Q8," * n for n in rng.sample(range(1, 20), 5)]
+    text = b"".join(hills) + b"I0,"
+    cuts = rng.sample(range(len(text)), 12)
+    record = joined_record(segments(text, cuts), rng)
+    assert record.peak == plain_peak(text.decode()) > record.height
+
+
+def test_forgotten_rows_count_once_in_the_peak():
+    """The flat well fills up, and is cut down to its top rows, after a clear."""
+    text = b"I0,I4,Q8," + workload("tower", 3_000_000)[:-1] + b","
+    assert [play_segment(STANDARD, b"", [text]).record] == play(scalar(), text)[0]
 
 
 def test_no_moves_change_nothing():
     segment = play_segment(STANDARD, b"Q0", [b"I0,I4,Q8"])
     assert NO_MOVES.join(segment) == segment == segment.join(NO_MOVES)
-    assert NO_MOVES.record == (0, 0, 0)
+    assert NO_MOVES.record == (0, 0, 0, 0)
 
 
 @pytest.mark.parametrize("rules", RULES)
@@ -74,7 +92,8 @@ def test_the_steepest_game_never_fills_the_well(tallness):
     # Nothing covers column 0, so once the lower rows are forgotten the false floor is relied on.
     assert play_segment(rules, b"", blocks) is None
     covering = [block.replace(b"A1,A1,", b"A0,A1,") for block in blocks]
-    assert play_segment(rules, b"", covering).record == (moves * tallness, 0, moves)
+    height = moves * tallness
+    assert play_segment(rules, b"", covering).record == (height, 0, moves, height)
 
 
 def test_a_played_segment_is_small_however_long():
@@ -103,7 +122,7 @@ def test_a_join_is_exact_or_refused():
 def test_a_bad_move_or_a_line_end_gives_none(text):
     assert play_segment(STANDARD, b"", [text]) is None
     assert play_segment(STANDARD, text, [b"Q0"]) is None
-    assert play_segment(STANDARD, b"", [b"Q0"]).record == (2, 0, 1)
+    assert play_segment(STANDARD, b"", [b"Q0"]).record == (2, 0, 1, 2)
 
 
 def test_a_game_that_digs_too_deep_gives_none():

@@ -4,6 +4,7 @@ import pytest
 
 from tests.commands import tetrisbatch
 from tests.output.checks import COLUMNS, ROUTES, assert_table, rows_of
+from tests.plain import plain_peak
 
 
 @pytest.mark.parametrize("route", ROUTES)
@@ -26,6 +27,18 @@ def test_line_numbers_from_a_pipe(workers, line_end):
 def test_wrong_columns(columns):
     done = tetrisbatch("run", "--columns", columns)
     assert (done.returncode, done.stdout) == (2, "") and "--columns" in done.stderr
+
+
+def test_the_peak_is_the_height_before_rows_clear():
+    done = tetrisbatch("run", "--columns=height,peak", "--on-error=mark", stdin="I0,I4,Q8\n\nQ9")
+    assert done.stdout.split() == ["height,peak", "1,2", "0,0", ","]
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_peaks_on_every_route(games, route):
+    done = tetrisbatch("run", games.path, "--columns=peak", *route)
+    peaks = map(plain_peak, games.text.decode().splitlines())
+    assert done.stdout.split() == ["peak", *map(str, peaks)]
 
 
 def test_a_lone_empty_cell_is_still_a_row():

@@ -78,10 +78,10 @@ def test_a_long_line_is_answered_before_the_next_input_fails(tmp_path):
 def test_no_temporary_file_is_needed(tmp_path, workers):
     text = b"g1,Q0\n" + b'"a, b",' + line_of("tower", 12_000_000) + b"\ng3,I0"
     (path := tmp_path / "in").write_bytes(text)
-    options = ("--id", "--columns=line,id,height,cleared,moves", workers)
+    options = ("--id", "--columns=line,id,height,cleared,moves,peak", workers)
     nowhere = {**os.environ, "TMPDIR": str(tmp_path / "missing")}
     in_order = tetrisbatch("run", *options, stdin=text)
-    assert '\n2,"a, b",' in in_order.stdout and in_order.stdout.endswith("\n3,g3,1,0,1\n")
+    assert '\n2,"a, b",' in in_order.stdout and in_order.stdout.endswith("\n3,g3,1,0,1,1\n")
     assert tetrisbatch("run", path, *options, env=nowhere).stdout == in_order.stdout
     tetrisbatch("run", path, *options, "--output-dir", folder := tmp_path / "out", env=nowhere)
     rows = [part.read_text().partition("\n")[2] for part in sorted(folder.glob("part-*"))]

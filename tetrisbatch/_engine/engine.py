@@ -3,11 +3,11 @@ r"""Turns the text of games into their heights.
 
 In go *blocks*: the bytes of an input, in order, which may break off anywhere, even inside a move.
 Each line is one game. Every line ends in LF, the last one too, and a carriage return is a bad byte
-like any other. Out comes one *record* for each line: its height, rows cleared and moves.
+like any other. Out comes one *record* for each line: its height, rows cleared, moves and peak.
 
     with borrowed(Rules()) as engine:
-        list(engine.play(b"Q0,Q0\nI0,I"))  # [Record(height=4, cleared=0, moves=2)]
-        list(engine.play(b"4,Q8\n"))       # [Record(height=1, cleared=1, moves=3)]
+        list(engine.play(b"Q0,Q0\nI0,I"))  # [Record(height=4, cleared=0, moves=2, peak=4)]
+        list(engine.play(b"4,Q8\n"))       # [Record(height=1, cleared=1, moves=3, peak=2)]
 
 A bad move raises no error. Its line's record is -1 in every column, its place is listed in the
 records' `bad_moves`, and the next line is played as usual.
@@ -98,19 +98,23 @@ class borrowed:
     """`with borrowed(rules) as engine` lends an engine that is as new, and no other thread's.
 
     Engines are kept for reuse, as making one takes far longer than playing a game. A line that is
-    unfinished at the end of the `with` is forgotten.
+    unfinished at the end of the `with` is forgotten. Without `needs_peak` the engine is a little
+    faster, but its records' `peak` may be any number.
     """
 
     rules: Rules
+    needs_peak: cython.bint
     engine: Engine
     lent: Any
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, *, needs_peak: bool = True) -> None:
         self.rules = rules
+        self.needs_peak = needs_peak
 
     def __enter__(self) -> "Engine | MovingEngine":
         idle = _idle.pop(self.rules, None)
         self.engine = idle or Engine(self.rules)
+        self.engine.dealer.needs_peak = self.needs_peak
         self.lent = self.engine
         if self.rules.movements:
             from tetrisbatch._engine.movements import MovingEngine  # It brings `Board` along.

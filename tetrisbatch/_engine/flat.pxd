@@ -14,6 +14,7 @@ cdef class FlatWell:
     cdef Row* rows
     cdef Index tops[COLUMNS + SIDE]
     cdef readonly Index height, cleared
+    cdef Index highest_at_clear  # This is the greatest height at which the stack has lost a row.
     cdef readonly Index deepest  # No lower row has mattered since `keep_top`.
     cdef Index ceiling
     cdef Index debt, most_debt  # Debt is the work that clears have taken beyond FAIR_WORK each.
@@ -24,6 +25,7 @@ cdef class FlatWell:
 
     cdef Index play_codes(self, Text codes, Index count) noexcept
     cdef Index play_pairs(self, Text text, Index at, Index stop, Index* moves) noexcept
+    cpdef Index peak(self) noexcept
     cdef Index lowest_top(self) noexcept
     cdef int put_off(self, Text codes, Index count, Index* tops) except -1
     cdef void catch_up(self, Index lowest) noexcept

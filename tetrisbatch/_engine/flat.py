@@ -88,6 +88,10 @@ class FlatWell:
         moves[0] += count
         return at
 
+    def peak(self) -> Index:
+        """Return the greatest height so far. Only a clear lowers the stack, so no drop notes it."""
+        return max(self.height, self.highest_at_clear)
+
     def lowest_top(self) -> Index:
         lowest: Index = self.tops[0]
         x: cython.int
@@ -141,11 +145,12 @@ class FlatWell:
                 _fill(rows + support + 1, move, 3)
 
     def keep_top(self, count: Index) -> None:
-        """Forget all but the top rows, as if the floor were just below them."""
+        """Forget the peak, and all but the top rows, as if the floor were just below them."""
         forgotten: Index = max(0, self.height - count)
         self.catch_up(forgotten)
         self.backlog_size, self.unfilled = 0, NO_ROW
         self.height -= forgotten
+        self.highest_at_clear = 0
         memmove(self.rows + 1, self.rows + 1 + forgotten, self.height * cython.sizeof(Row))
         memset(self.rows + 1 + self.height, 0, forgotten * cython.sizeof(Row))
         self.deepest = _find_tops(self, self.rows[0], self.height + 1)
@@ -168,7 +173,7 @@ class FlatWell:
         # Short games all clear the same length, so that memset's branches are predicted.
         memset(self.rows + 1, 0, max(self.height, 16) * cython.sizeof(Row))
         memset(self.tops, 0, self.table.width * cython.sizeof(Index))
-        self.height = self.debt = self.cleared = self.backlog_size = 0
+        self.height = self.debt = self.cleared = self.highest_at_clear = self.backlog_size = 0
         self.unfilled = NO_ROW
 
 
@@ -301,6 +306,7 @@ def _clear(well: FlatWell, cleared: Index) -> cython.void:
     lowest_read = min(lowest_read, cleared - 1)
     well.deepest = min(well.deepest, lowest_read)
     well.debt = max(0, well.debt + well.height - lowest_read - FAIR_WORK)
+    well.highest_at_clear = max(well.highest_at_clear, well.height)
     well.height -= 1
     well.cleared += 1
 

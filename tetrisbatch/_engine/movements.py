@@ -162,6 +162,7 @@ class _BoardLine:
     def __init__(self, rules: Rules) -> None:
         self._board = Board(rules)
         self._moves = 0
+        self._peak = 0
         self._decoder = _Utf8Decoder("surrogateescape")
         self._characters = 0  # So many have been played.
         self._open_word = ""  # It comes after those, and may go on in the next block.
@@ -172,6 +173,7 @@ class _BoardLine:
             text, self._open_word = _split_open_word(self._open_word + self._decoder.decode(block))
             try:
                 for _ in steps_of(self._board, text):
+                    self._peak = max(self._peak, self._board.height)
                     self._board.clear()
                     self._moves += 1
             except InputError as error:
@@ -180,7 +182,7 @@ class _BoardLine:
         return None
 
     def record(self) -> Record:
-        return Record(self._board.height, self._board.cleared, self._moves)
+        return Record(self._board.height, self._board.cleared, self._moves, self._peak)
 
     def snapshot(self, count: int) -> tuple[int, int, list[int]]:
         top_rows = self._board.rows[::-1][:count]

@@ -10,7 +10,7 @@ from cython.cimports.libc.stdlib import calloc, free
 from cython.cimports.libc.string import memcpy, memmove, memset
 from cython.cimports.tetrisbatch._engine.flat import FlatWell
 from cython.cimports.tetrisbatch._engine.reader import LOOKAHEAD
-from cython.cimports.tetrisbatch._engine.records import BAD, Records
+from cython.cimports.tetrisbatch._engine.records import Records
 from cython.cimports.tetrisbatch._engine.table import (
     LINE_END,
     PLANE,
@@ -105,11 +105,13 @@ class Reader:
         records.count += 1
         records.moves[row] = self.moves
         if self.is_bad:
-            records.height[row] = records.cleared[row] = records.moves[row] = BAD
+            records.mark_bad(row)
         elif self.tall is None:
             records.height[row], records.cleared[row] = self.flat.height, self.flat.cleared
+            records.peak[row] = self.flat.peak()
         else:
             records.height[row], records.cleared[row] = self.tall.height, self.tall.cleared
+            records.peak[row] = self.tall.peak()
         return _new_game(self)
 
     def clear_records(self, bad_moves_kept: Index) -> cython.int:

@@ -14,7 +14,9 @@ cdef class Records:
     cdef Index* height
     cdef Index* cleared
     cdef Index* moves
+    cdef Index* peak
     cdef public list bad_moves
 
+    cpdef int mark_bad(self, Index row) except -1
     cdef Index* column_at(self, Index index) noexcept
     cdef int reserve(self, Index more) except -1

@@ -20,6 +20,7 @@ class Record(NamedTuple):
     height: int
     cleared: int
     moves: int
+    peak: int  # This is the greatest height just after a piece landed, before rows cleared.
 
 
 RECORD_COLUMNS = Record._fields
@@ -73,11 +74,12 @@ class Records:
         self.count += 1
         self[self.count - 1] = record
 
-    def mark_bad(self, row: Index) -> None:
+    def mark_bad(self, row: Index) -> cython.int:
         if not 0 <= row < self.count:
             raise IndexError(row)
         for index in range(_COLUMN_COUNT):
             self.column_at(index)[row] = BAD
+        return 0
 
     def truncate(self, count: Index) -> None:
         self.count = max(0, min(self.count, count))
@@ -122,6 +124,7 @@ class Records:
         self.height = self.column_at(RECORD_COLUMNS.index("height"))
         self.cleared = self.column_at(RECORD_COLUMNS.index("cleared"))
         self.moves = self.column_at(RECORD_COLUMNS.index("moves"))
+        self.peak = self.column_at(RECORD_COLUMNS.index("peak"))
         return 0
 
 

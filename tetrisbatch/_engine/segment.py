@@ -61,11 +61,12 @@ class PlayedSegment(NamedTuple):
     growth: int  # The stack gets so many rows higher. It may be negative.
     cleared: int
     moves: int
+    rise: int  # At its highest, the stack is so many rows higher than at the start.
 
     @property
     def record(self) -> Record:
         """Return the line's record, once all its segments are joined. A line starts at height 0."""
-        return Record(self.growth, self.cleared, self.moves)
+        return Record(height=self.growth, cleared=self.cleared, moves=self.moves, peak=self.rise)
 
     def join(self, later: "PlayedSegment") -> "PlayedSegment | None":
         """Return this segment and the next as one, or None if the next one's guess is unproved."""
@@ -86,6 +87,7 @@ class PlayedSegment(NamedTuple):
             self.growth + later.growth,
             self.cleared + later.cleared,
             self.moves + later.moves,
+            max(self.rise, self.growth + later.rise),
         )
 
     def _after_is_complete(self) -> bool:
@@ -93,7 +95,7 @@ class PlayedSegment(NamedTuple):
         return len(self.after) == len(self.before) + self.growth * _ROW_SIZE
 
 
-NO_MOVES = PlayedSegment(b"", b"", 0, 0, 0)  # It relies on no row, so it joins with any segment.
+NO_MOVES = PlayedSegment(b"", b"", 0, 0, 0, 0)  # It relies on no row, so it joins with any segment.
 
 
 def play_segment(
@@ -146,7 +148,7 @@ class _OpenSegment:
         well = engine.reader.flat
         well.keep_top(KEPT_ROWS)
         self._rows = well.rows_from(0)
-        self._start = Record(well.height, well.cleared, engine.reader.moves)
+        self._start = Record(well.height, well.cleared, engine.reader.moves, well.peak())
 
     def so_far(self) -> PlayedSegment:
         """Return what the moves since the start have done."""
@@ -157,6 +159,7 @@ class _OpenSegment:
             growth=well.height - self._start.height,
             cleared=well.cleared - self._start.cleared,
             moves=self._reader.moves - self._start.moves,
+            rise=well.peak() - self._start.height,
         )
 
 

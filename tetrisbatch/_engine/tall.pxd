@@ -18,6 +18,7 @@ cdef class TallWell(Pages):
     cdef bint small_pieces
     cdef Index tops[COLUMNS + SIDE]
     cdef Index height, cleared, last_row
+    cdef Index highest_at_clear  # This is the greatest height at which the stack has lost a row.
     cdef Index plain_from  # No row from here up has been cleared or summarised.
     cdef Gap near  # A small piece that rests on one of these rows lands in `near_rows`.
     cdef Row* near_rows
@@ -26,4 +27,5 @@ cdef class TallWell(Pages):
     cdef Gap dead  # These rows are cleared.
     cdef Gap holes[COLUMNS]  # These rows have no cell in that column.
 
+    cdef Index peak(self) noexcept
     cdef int play_codes(self, Text codes, Index count) except -1

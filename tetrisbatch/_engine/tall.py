@@ -34,12 +34,17 @@ class TallWell(Pages):
         self.small_pieces = flat.small_pieces
         self.height = self.last_row = flat.height
         self.cleared = flat.cleared
+        self.highest_at_clear = flat.highest_at_clear
         self.dead.low = self.dead.high = NO_ROW
         index: Index
         for index in range(flat.height + 1):
             entry(self, 0, index)[0] = flat.rows[index]
         for index in range(flat.table.width):
             self.tops[index] = flat.tops[index]
+
+    def peak(self) -> Index:
+        """Return the greatest height so far, as a flat well does."""
+        return max(self.height, self.highest_at_clear)
 
     def top_rows(self, count: int) -> list[int]:
         """Return up to `count` live rows, highest first."""
@@ -179,6 +184,7 @@ def _add_cells(well: TallWell, index: Index, cells: Row) -> Row:
 def _clear(well: TallWell, index: Index) -> cython.int:
     """Clear a full row where it stands, and lower the tops of the columns that ended in it."""
     entry(well, 0, index)[0] = 0
+    well.highest_at_clear = max(well.highest_at_clear, well.height)
     well.height -= 1
     well.cleared += 1
     well.near.high = 0

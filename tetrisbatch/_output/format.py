@@ -13,7 +13,7 @@ from tetrisbatch._errors import InputError
 class PlayedLines(NamedTuple):
     """The lines that ended in one block, a row each. They are good only during `Sink.add`."""
 
-    records: Records
+    records: Records  # Their `peak` is right only for a format that `needs_peak`.
     file: str
     first_line: int  # It is right only for a format that `needs_line_numbers`.
     names: bytes  # With `--id`, each row's raw name and an LF stand here.
@@ -41,3 +41,4 @@ class Format(NamedTuple):
     header: bytes = b""
     needs_line_numbers: bool = False  # On several workers, they cost a second reading.
     needs_errors: bool = False
+    needs_peak: bool = False

@@ -40,6 +40,7 @@ def table_format(columns: Sequence[str]) -> Format:
         header=f"{','.join(columns)}\n".encode(),
         needs_line_numbers="line" in columns,
         needs_errors="error" in columns,
+        needs_peak="peak" in columns,
     )
 
 

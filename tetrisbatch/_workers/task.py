@@ -40,7 +40,7 @@ def play(job: Job, place: Place, tasks: Iterable[Task]) -> Iterator[Result]:
                 raise
             yield recorder.take(chunk.input, chunk.end)
 
-    with borrowed(job.rules) as engine:
+    with borrowed(job.rules, needs_peak=job.format.needs_peak) as engine:
         engine.bad_moves_kept = sys.maxsize if job.format.needs_errors else ERRORS_KEPT
         for task in tasks:
             yield from delivered(job, task, results_of(task))

@@ -13,6 +13,7 @@ cdef enum:  # bytes of text
 cdef class Dealer:
     cdef Reader reader
     cdef str back_end
+    cdef bint needs_peak  # If not, the games that a lane finishes get no peak.
     cdef Scanner scanner
     cdef readonly list players  # None until the first block
     cdef Index dropped  # moves of this block that the reader had to play

@@ -10,7 +10,7 @@ from importlib import import_module
 
 import cython
 from cython.cimports.libc.stdlib import free, malloc
-from cython.cimports.libc.string import memchr, memset
+from cython.cimports.libc.string import memchr, memcpy, memset
 from cython.cimports.tetrisbatch._engine.lanes.dealer import LARGEST_DEAL
 from cython.cimports.tetrisbatch._engine.lanes.guide import Trail, play_guided
 from cython.cimports.tetrisbatch._engine.lanes.player import FIELD, LARGEST_VECTOR, WIDTH, Player
@@ -47,6 +47,7 @@ class Dealer:
         self.reader = reader
         self.codes = reader.codes
         self.back_end = back_end
+        self.needs_peak = True
 
     def __dealloc__(self) -> None:
         free(self.ends)
@@ -243,10 +244,35 @@ def _copy_results(
     if dealer.has_bare_ends:
         for line in range(count):
             moves[line] -= codes[ends[line] - 1] == LAST
+    if dealer.needs_peak:
+        peak: cython.pointer[Index] = records.peak + records.count
+        if size == 1:  # These games cleared no row, so they ended at their peak.
+            memcpy(peak, height, count * cython.sizeof(Index))
+        else:
+            for line in range(count):
+                first: Index = origin + (start + 1) * vector
+                peak[line] = _peak(heights + first, totals + first, moves[line], vector)
+                start = ends[line]
     dealer.next_end += count
     records.count += count
     player.games_played += count
     return ends[count - 1]
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _peak(heights: Text, totals: Text, moves: Index, vector: Index) -> Index:
+    """Return a game's peak, from its height and its total of rows cleared after each move."""
+    peak: Index = 0
+    total_before: Index = 0
+    step: Index
+    for step in range(moves):
+        height: Index = _number(heights + step * vector, 2)
+        total: Index = _number(totals + step * vector, 2)
+        just_cleared: Index = total - total_before
+        peak = max(peak, height + just_cleared)
+        total_before = total
+    return peak
 
 
 @cython.cfunc
