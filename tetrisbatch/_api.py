@@ -11,7 +11,7 @@ from contextlib import closing
 from importlib.util import find_spec
 from typing import IO, TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict, Unpack, overload
 
-from tetrisbatch._engine import RECORD_COLUMNS, borrowed
+from tetrisbatch._engine import borrowed
 from tetrisbatch._errors import InputError, Mistake, printable
 from tetrisbatch._input.file_objects import FileObject, standard_input_of_program
 from tetrisbatch._input.folders import files_of
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 
 Games = str | os.PathLike[str] | IO[Any] | Iterable[str]
 OnError = Literal["fail", "mark"]
+_REPLAY_COLUMNS = ("height", "cleared", "moves")  # Programs unpack exactly these three.
 
 
 class Options(TypedDict, total=False):
@@ -104,9 +105,9 @@ def replay(
 
     It takes what `heights` does. A marked game is -1 in all three.
     """
-    job = _job(arrays_format(RECORD_COLUMNS), rules, skip_blank, on_error)
+    job = _job(arrays_format(_REPLAY_COLUMNS), rules, skip_blank, on_error)
     run = _Run.checked(source, job, workers, chunk_size, skip_lines, executor)
-    columns: dict[str, array[int]] = {name: Column("q") for name in RECORD_COLUMNS}
+    columns: dict[str, array[int]] = {name: Column("q") for name in _REPLAY_COLUMNS}
     with closing(_buffers(run.pipeline())) as outputs:
         for buffers in outputs:
             for column, more in zip(columns.values(), buffers, strict=True):

@@ -21,7 +21,7 @@ Writer = Callable[[Write], AbstractContextManager[Write]]
 class PlayedLines(NamedTuple):
     """The lines that ended in one block, a row each. They are good only during `Sink.add`."""
 
-    records: Records
+    records: Records  # Their `peak` is right only for a format that `needs_peak`.
     file: str
     first_line: int  # It is right only for a format that `needs_line_numbers`.
     names: bytes  # With `--id`, each row's raw name and an LF stand here.
