@@ -29,7 +29,8 @@ def beside_the_data(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     "page",
-    ["README.md", "docs/command-line.md", "docs/results.md", "docs/fillit.md", "docs/goban.md"],
+    ["README.md"]
+    + [f"docs/{name}.md" for name in ["command-line", "results", "tables", "formats", "fillit", "goban"]],
 )
 def test_console_examples(page):
     examples = re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]

@@ -21,12 +21,11 @@ class Mistake(Enum):
 class InputError(ValueError):
     """Bad input. It reads `source:line:column: cause`, less the parts that are None.
 
-    The error of a bad line also tells the kind of its `mistake`, and the `word` that is at fault.
+    The error of a bad line also tells the kind of its `mistake`.
     """
 
     # The defaults stand here, as the pickles of 1.0 and 1.1 lack these attributes.
     mistake: Mistake | None = None
-    word = ""
     may_be_title = False  # This line, and all before it in its input, look like headings.
 
     def __init__(
@@ -37,7 +36,6 @@ class InputError(ValueError):
         column: int | None = None,
         *,
         mistake: Mistake | None = None,
-        word: str = "",
     ) -> None:
         super().__init__(cause, source, line, column)
         self.cause = cause
@@ -45,7 +43,6 @@ class InputError(ValueError):
         self.line = line
         self.column = column
         self.mistake = mistake
-        self.word = word
 
     def at(
         self, source: str | None = None, line: int | None = None, column: int | None = None
@@ -57,15 +54,12 @@ class InputError(ValueError):
             line or self.line,
             column or self.column,
             mistake=self.mistake,
-            word=self.word,
         )
 
     def with_hint(self, hint: str) -> "InputError":
         """Return the same error, with advice in brackets after its cause."""
         cause = f"{self.cause} ({hint})"
-        return InputError(
-            cause, self.source, self.line, self.column, mistake=self.mistake, word=self.word
-        )
+        return InputError(cause, self.source, self.line, self.column, mistake=self.mistake)
 
     def __str__(self) -> str:
         parts = (self.source, self.line, self.column)

@@ -136,7 +136,8 @@ def stats(
         _follow(pipeline, options, lambda output: summary.add(*output))
         report = summary.report(pipeline.tally.blank_lines, pipeline.tally.bad_lines)
         encoding = sys.stdout.encoding if path == STANDARD_OUTPUT else "utf-8"
-        file.write(as_text(report, as_json, encoding, options.rules.as_arguments()))
+        rules = options.rules.as_arguments() if options.moves is None else None
+        file.write(as_text(report, as_json, encoding, rules))
     return _closing_notes(pipeline, options, notes_blanks=False)
 
 

@@ -68,14 +68,14 @@ class Summary:
         }
 
 
-def as_text(report: Report, as_json: bool, encoding: str, rules: list[str]) -> bytes:
-    """`rules` are the options that chose the rules, which `show` needs too."""
+def as_text(report: Report, as_json: bool, encoding: str, rules: list[str] | None) -> bytes:
+    """`rules` are the options that `show` needs too. It reads no tables, so they have None."""
     bar = "\u2588" if encoding == "utf-8" else "#"
     text = json.dumps(report) if as_json else "\n".join(_screen_lines(report, bar, rules))
     return f"{text}\n".encode(encoding, "backslashreplace")
 
 
-def _screen_lines(report: Report, bar: str, rules: list[str]) -> Iterator[str]:
+def _screen_lines(report: Report, bar: str, rules: list[str] | None) -> Iterator[str]:
     counts = {key: f"{report[key]:,}" for key in report if isinstance(report[key], int)}
     yield "games {games}, blank lines {blank_lines}, bad lines {bad_lines}".format_map(counts)
     yield "moves {moves}, rows cleared {cleared}".format_map(counts)
@@ -93,7 +93,7 @@ def _screen_lines(report: Report, bar: str, rules: list[str]) -> Iterator[str]:
             )
             for game in tallest
         ]
-        titles = "tallest", "id" if "id" in tallest[0] else "", "show"
+        titles = "tallest", "id" if "id" in tallest[0] else "", "place" if rules is None else "show"
         yield ""
         yield from _aligned([titles, *rows], "><")
 
@@ -117,8 +117,10 @@ def _bars(histogram: list[tuple[int, int]], bar: str) -> Iterator[str]:
     return _aligned([("height", "games", ""), *rows], ">>")
 
 
-def _place(game: Report, rules: list[str]) -> str:
-    """Return the arguments that make `show` draw the game."""
+def _place(game: Report, rules: list[str] | None) -> str:
+    """Return the arguments that make `show` draw the game, or else its file and line."""
+    if rules is None:
+        return printable(f"{game['file']}:{game['line']}")
     file = "-" if game["file"] == "<stdin>" else re.sub("^-", "./-", game["file"])
     words = [file, "--line", str(game["line"])]
     if "id" in game:

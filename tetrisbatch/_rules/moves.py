@@ -87,11 +87,11 @@ def parse_move(word: str, rules: Rules) -> Move:
         if start.startswith("\0"):
             cause = f"{shown} is not text, but NUL bytes, as in a binary file or a rotated log"
             cause += " (`tr -d '\\0'` removes them)"
-        raise InputError(cause, mistake=Mistake.NOT_TEXT, word=start)
+        raise InputError(cause, mistake=Mistake.NOT_TEXT)
     letter = start[0].upper()
     if start.isascii() and letter in rules.pieces and len(start) == 1:
         cause = f"{shown} has no column: write it straight after the letter, as {letter}0"
-        raise InputError(cause, mistake=Mistake.NOT_A_MOVE, word=start)
+        raise InputError(cause, mistake=Mistake.NOT_A_MOVE)
     drop = re.fullmatch(_DROP, start)
     if not drop:
         advice = "write a letter and a column, then a comma"
@@ -150,7 +150,7 @@ def check_inside(move: Move, rules: Rules, shown: str | None = None) -> Shape:
         piece = f"{letter}, so turned," if turns else letter
         room = f"fits columns 0 to {last}" if last >= 0 else "fits no column"
         cause = f"{shown or spell(move)} sticks out of the well: {piece} {room}"
-        raise InputError(cause, mistake=Mistake.OUTSIDE_THE_WELL, word=spell(move))
+        raise InputError(cause, mistake=Mistake.OUTSIDE_THE_WELL)
     return shape
 
 
@@ -170,7 +170,7 @@ def spellings(rules: Rules) -> Iterator[tuple[str, Move]]:
 
 def _not_a_move(word: str, reason: str, mistake: Mistake = Mistake.NOT_A_MOVE) -> InputError:
     cause = f"{printable(word, QUOTED_LENGTH)} is not a move: {reason}"
-    return InputError(cause, mistake=mistake, word=word[:QUOTED_LENGTH])
+    return InputError(cause, mistake=mistake)
 
 
 def _no_such_movement(letter: str, rules: Rules) -> str:

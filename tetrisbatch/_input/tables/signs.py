@@ -32,9 +32,7 @@ def as_table_error(error: InputError, text: bytes) -> InputError:
         cause = error.cause
     else:
         return error
-    return InputError(
-        cause, error.source, error.line, error.column, mistake=Mistake.TABLE_ROW, word=error.word
-    )
+    return InputError(cause, error.source, error.line, error.column, mistake=Mistake.TABLE_ROW)
 
 
 def _is_csv(text: bytes, delimiter: str) -> bool:
