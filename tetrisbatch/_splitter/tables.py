@@ -1,6 +1,7 @@
 """Cuts a table into chunks of whole rows, for `--moves`. Whoever plays a chunk also parses it."""
 
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 
 from tetrisbatch._input.decoding import plain_range
 from tetrisbatch._input.line_ends import end_of_nth_line, with_line_feeds
@@ -94,16 +95,15 @@ def _split_parquet(
 ) -> Iterator[RowGroups]:
     from tetrisbatch._input.tables.parquet import ParquetReader
 
-    groups = list(ParquetReader(file, columns, input.name).row_groups())
-    skip = input.first_line - 1
-    first = rows = start = end = 0
-    for number, (group_rows, group_size) in enumerate(groups, 1):
-        rows += group_rows
-        end = file.size if number == len(groups) else end + group_size
-        if end - start >= chunk_size() or number == len(groups):
-            skipped = min(skip, rows)
-            numbers = range(first, number)
+    counts = ParquetReader(file, columns, input.name).row_counts()
+    all_rows, skip = sum(counts), input.first_line - 1
+    first_group = first_row = start = 0
+    for end_group, end_row in enumerate(accumulate(counts), 1):
+        end = file.size * end_row // max(1, all_rows)  # It is as if all rows were of one size.
+        if end - start >= chunk_size() or end_group == len(counts):
+            groups, rows = range(first_group, end_group), end_row - first_row
+            skipped = min(max(0, skip - first_row), rows)
             yield RowGroups(
-                input, named or file, start, end, columns, numbers, skipped, rows - skipped
+                input, named or file, start, end, columns, groups, skipped, rows - skipped
             )
-            first, rows, start, skip = number, 0, end, skip - skipped
+            first_group, first_row, start = end_group, end_row, end

@@ -92,6 +92,7 @@ def test_no_rows(tmp_path, text):
         ("A, B;;\n;;\nid;game;n\ng1;Q0,Q1,Q2,Q3;1\n", [], "'moves': .* are 'id', 'game', 'n'$"),
         ("id,Moves\n", [], "'moves': the columns are 'id', 'Moves'$"),
         ("id,moves\n", ["who"], ":1: there is no column 'who': the columns are 'id', 'moves'$"),
+        ("ELF\0\0\1", [], "neither text nor Parquet"),
         ("moves,moves\nQ0,Q0\n", [], "several columns are named 'moves'"),
     ],
 )

@@ -4,7 +4,7 @@ import gzip
 import pyarrow as pa
 import pytest
 
-from tests.input.tables.reading import parquet, read
+from tests.input.tables.reading import parquet, play, read
 from tetrisbatch import InputError
 
 NULL = "a game is a string or a list of moves, not null"
@@ -51,3 +51,16 @@ def test_nested_columns(tmp_path):
 def test_refusals(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, content)
+
+
+def test_a_damaged_index_loses_no_row_in_silence(tmp_path):
+    content = parquet({"id": [1, 2, 3], "moves": ["Q0"] * 3}, row_group_size=2, store_schema=False)
+    index_start = len(content) - 8 - int.from_bytes(content[-8:-4], "little")
+    refused = 0
+    for at in range(index_start, len(content)):
+        (tmp_path / "table").write_bytes(content[:at] + b"\2" + content[at + 1 :])
+        try:
+            assert len(play(str(tmp_path / "table"), chunk_size=1).rows) == 3
+        except InputError:
+            refused += 1
+    assert refused

@@ -133,6 +133,8 @@ def text_table(
             columns.check(names, name, number)
             reader = CsvReader(columns, tuple(names), delimiter)
             return TextTable(reader, len(top.seen), top.rest())
+    if any(b"\0" in line for line in top.seen):
+        raise InputError("this is neither text nor Parquet: is it a binary file?", name)
     if any(block.removeprefix(codecs.BOM_UTF8).strip() for block in chain(top.seen, top.rest())):
         raise missing_column(columns.moves, likeliest_header(top.seen), name)
     return None

@@ -29,6 +29,8 @@ class ParquetReader:
         with self._damage_reported():
             self._parquet = pq.ParquetFile(_Seekable(file), buffer_size=_BUFFER, pre_buffer=False)
             fields = list(_with_nested(self._parquet.schema_arrow))
+        if sum(self.row_counts()) < self._parquet.metadata.num_rows:
+            raise self._damaged("its index lacks some rows")
         names = [field.name for field in fields]
         columns.check(names, name)
         kind = fields[names.index(columns.moves)].type
@@ -36,12 +38,11 @@ class ParquetReader:
             cause = f"the column '{columns.moves}' holds {kind}, and not strings or lists of moves"
             raise InputError(printable(cause, 200), name)
 
-    def row_groups(self) -> Iterator[tuple[int, int]]:
-        """Yield the number of rows of each row group, and its stored size."""
+    def row_counts(self) -> list[int]:
+        """Return the number of rows of each row group."""
+        # Their stored sizes are not asked for, as pyarrow aborts the process if those are damaged.
         metadata = self._parquet.metadata
-        for group in map(metadata.row_group, range(metadata.num_row_groups)):
-            columns = map(group.column, range(group.num_columns))
-            yield group.num_rows, sum(column.total_compressed_size for column in columns)
+        return [metadata.row_group(number).num_rows for number in range(metadata.num_row_groups)]
 
     def read(self, groups: range | None = None, skip: int = 0) -> Iterator[Lines]:
         """Yield the games of some row groups, or of all, but for the first `skip` rows."""
@@ -55,10 +56,14 @@ class ParquetReader:
         group = self._parquet.metadata.row_group(number)
         fitting = _BATCH_BYTES * group.num_rows // max(1, group.total_byte_size)
         rows = max(1, min(fitting, _MOST_ROWS))
+        found = 0
         with self._damage_reported():
-            yield from self._parquet.iter_batches(
-                rows, [number], self._columns.names, use_threads=False
-            )
+            names = self._columns.names
+            for batch in self._parquet.iter_batches(rows, [number], names, use_threads=False):
+                found += len(batch)
+                yield batch
+        if found != group.num_rows:
+            raise self._damaged(f"a row group has {found} rows, and should have {group.num_rows}")
 
     def _lines(self, batch: pa.RecordBatch) -> Lines:
         arrays = dict(_arrays(batch.schema, batch.columns))
@@ -74,8 +79,10 @@ class ParquetReader:
         except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
             if isinstance(error, MemoryError) or getattr(error, "errno", None):
                 raise  # The system has failed, and not the data.
-            cause = f"the Parquet data is truncated or corrupt: {printable(str(error), 200)}"
-            raise InputError(cause, self._name) from None
+            raise self._damaged(printable(str(error), 200)) from None
+
+    def _damaged(self, sign: str) -> InputError:
+        return InputError(f"the Parquet data is truncated or corrupt: {sign}", self._name)
 
 
 def spooled(blocks: Iterable[bytes], name: str) -> File:
