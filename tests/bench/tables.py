@@ -21,7 +21,7 @@ def write_table(games, path):
     lines = f"read_csv('{games}', header=false, delim='|', columns={{'moves': 'text'}})"
     number = "row_number() over ()"
     rows = f"select 'g' || {number} as id, moves, {number} % 1000 as score from {lines}"
-    duckdb.connect().execute(f"copy ({rows}) to '{path}'")
+    duckdb.connect().execute(f"set enable_progress_bar = false; copy ({rows}) to '{path}'")
 
 
 def report(bench):
