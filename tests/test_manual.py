@@ -29,8 +29,10 @@ def beside_the_data(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     "page",
-    ["README.md"]
-    + [f"docs/{name}.md" for name in ["command-line", "results", "tables", "formats", "fillit", "goban"]],
+    [
+        *("README.md", "docs/command-line.md", "docs/results.md", "docs/tables.md"),
+        *("docs/formats.md", "docs/fillit.md", "docs/goban.md"),
+    ],
 )
 def test_console_examples(page):
     examples = re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]
@@ -42,7 +44,7 @@ def test_console_examples(page):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/python.md", "docs/results.md", "docs/fillit.md"]
+    "page", ["README.md", "docs/python.md", "docs/results.md", "docs/tables.md", "docs/fillit.md"]
 )
 def test_python_examples(page):
     text = "\n".join(blocks(page, "pycon"))

@@ -195,3 +195,23 @@ def test_a_bad_file_is_one_bad_line(tmp_path, route):
     assert (done.returncode, done.stdout.split()[1:]) == (1, rows.split())
     assert done.stderr.startswith("a:4: the gzip data ends too soon")
     assert done.stderr.endswith("3 bad lines marked as error\n")
+
+
+@pytest.mark.parametrize("route", [["-w1"], ["-w2", "--chunk-size=9"]])
+def test_a_bad_table_is_one_bad_line(tmp_path, route):
+    import pyarrow.parquet
+
+    games = pyarrow.table({"id": list("abcdef"), "moves": ["Q0"] * 6})
+    pyarrow.parquet.write_table(games, path := tmp_path / "a", row_group_size=2)
+    damaged = pyarrow.parquet.read_metadata(path).row_group(1).column(1).data_page_offset
+    with path.open("r+b") as file:
+        file.seek(damaged)
+        file.write(b"\xff" * 20)
+    (tmp_path / "b").write_text("id,game\ng,Q0\n")
+    (tmp_path / "c").write_text("id,moves\ng,I0\n")
+    options = ("--moves=moves", "--keep=id", "--on-error=mark", "--columns=file,line,height")
+    done = tetrisbatch("run", ".", *options, *route, cwd=tmp_path)
+    rows = done.stdout.split()
+    assert rows[-2:] == [",./b,1,", "g,./c,2,1"] and sum(row.endswith(",") for row in rows) == 2
+    assert "no column 'moves'" in done.stderr and "2 bad lines" in done.stderr
+    assert ("f,./a,6,2" in rows) == (route != ["-w1"])

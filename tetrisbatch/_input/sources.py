@@ -85,3 +85,16 @@ class File(Source):
     def bytes_at(self, start: int, end: int) -> bytes:
         """Return a short range, or as much of it as the file has."""
         return b"".join(self.read(start, min(end, self.size)))
+
+
+class CountedBlocks:
+    """It yields a source's stored blocks, and its `position` tells how far they have come."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self.position = 0
+
+    def __iter__(self) -> Iterator[bytes]:
+        for block in self._source.blocks():
+            self.position += len(block)
+            yield block

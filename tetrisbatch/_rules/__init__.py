@@ -9,6 +9,7 @@ Each module imports only from those that are listed before it:
     rules_file      the TOML form of the rules
     rules           `Rules`
     moves           how moves are spelt
+    headings        how a title differs from a game
     rows            how a board's rows are written
     index           what spares a board from searching its rows
     board           `Board`

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from tetrisbatch._input.decoding import plain_text
-from tetrisbatch._input.sources import Source
+from tetrisbatch._input.sources import CountedBlocks, Source
 from tetrisbatch._input.top import Skipped, Top
 from tetrisbatch._splitter.chunks import Input, StreamChunk
 
@@ -23,15 +23,8 @@ def split_stream(
     - The last chunk before a read that may wait, even if it is empty. The parent plays a chunk
       only after all earlier ones are answered, so no answer is held back while we wait.
     """
-    position = 0
-
-    def stored_blocks() -> Iterator[bytes]:
-        nonlocal position
-        for block in source.blocks():
-            position += len(block)
-            yield block
-
-    skipped, games = top.skip(plain_text(source, stored_blocks()))
+    stored = CountedBlocks(source)
+    skipped, games = top.skip(plain_text(source, stored))
     input = input_after(skipped)
     unfinished = b""  # This is the start of a line, which waits for its end.
     is_after_fragment = False
@@ -39,15 +32,15 @@ def split_stream(
         may_wait = not source.has_data_waiting()
         start = 0
         for cut in _cuts(block, size):
-            chunk = StreamChunk(input, position, (unfinished, memoryview(block)[start:cut]))
+            chunk = StreamChunk(input, stored.position, (unfinished, memoryview(block)[start:cut]))
             yield chunk, not (may_wait or is_after_fragment)
             start, unfinished, is_after_fragment = cut, b"", False
         unfinished += block[start:]
         if len(unfinished) > LONGEST_HELD or (unfinished and is_after_fragment):
-            yield StreamChunk(input, position, (unfinished,)), False
+            yield StreamChunk(input, stored.position, (unfinished,)), False
             unfinished, is_after_fragment = b"", True
         elif may_wait and start == 0:
-            yield StreamChunk(input, position, ()), False
+            yield StreamChunk(input, stored.position, ()), False
 
 
 def _cuts(block: bytes, size: int) -> Iterator[int]:

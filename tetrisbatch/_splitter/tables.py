@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from tetrisbatch._input.decoding import plain_range
 from tetrisbatch._input.line_ends import end_of_nth_line, with_line_feeds
-from tetrisbatch._input.sources import FILE_BLOCK, File, Source
+from tetrisbatch._input.sources import FILE_BLOCK, CountedBlocks, File, Source
 from tetrisbatch._input.tables import kinds
 from tetrisbatch._input.tables.columns import Columns
 from tetrisbatch._splitter.chunks import FileChunk, Input, NamedFile, RowGroups, StreamChunk
@@ -46,15 +46,8 @@ def split_table_stream(
     input: Input, source: Source, columns: Columns, size: int
 ) -> Iterator[tuple[StreamChunk | RowGroups, bool]]:
     """Yield each chunk, and whether a worker may play it, as `split_stream` does."""
-    position = 0
-
-    def stored_blocks() -> Iterator[bytes]:
-        nonlocal position
-        for block in source.blocks():
-            position += len(block)
-            yield block
-
-    table = kinds.open_table(source, stored_blocks(), columns, input.first_line - 1)
+    stored = CountedBlocks(source)
+    table = kinds.open_table(source, stored, columns, input.first_line - 1)
     if isinstance(table, File):
         for groups in _split_parquet(input, table, None, columns, lambda: size):
             yield groups, True
@@ -63,7 +56,10 @@ def split_table_stream(
         for rows in kinds.whole_rows(table.reader, table.rows, size):
             may_wait = not source.has_data_waiting()
             if rows or may_wait:
-                yield StreamChunk(input, position, (memoryview(rows),), table.reader), not may_wait
+                yield (
+                    StreamChunk(input, stored.position, (memoryview(rows),), table.reader),
+                    not may_wait,
+                )
 
 
 def _under_header(input: Input, table: kinds.TextTable) -> Input:

@@ -98,7 +98,7 @@ def test_no_rows(tmp_path, text):
 )
 def test_wrong_columns(tmp_path, text, keep, message):
     with pytest.raises(InputError, match=message):
-        read(tmp_path, text, keep=keep)
+        read(tmp_path, text, keep=keep, keep_going=False)
 
 
 NOTES = st.text('a,"\n é', max_size=6)

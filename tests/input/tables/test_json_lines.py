@@ -57,13 +57,13 @@ def test_a_bad_line_hides_no_other(tmp_path, line, cause):
 @pytest.mark.parametrize("options", [{"moves": "x"}, {"moves": "game.moves", "keep": ["x"]}])
 def test_a_key_that_no_record_has(tmp_path, options):
     with pytest.raises(InputError, match=r"no column 'x': the columns are 'id', 'game\.moves'$"):
-        read(tmp_path, '{"id": 1}\n{"game": {"moves": "Q0"}}\n', **options)
+        read(tmp_path, '{"id": 1}\n{"game": {"moves": "Q0"}}\n', **options, keep_going=False)
 
 
 @pytest.mark.parametrize("text", ['[{"moves": "Q0"}]', '[\n {\n  "moves": "Q0"\n }\n]'])
 def test_a_json_array_is_refused(tmp_path, text):
     with pytest.raises(InputError, match="not one record on each line"):
-        read(tmp_path, text)
+        read(tmp_path, text, keep_going=False)
 
 
 def test_plain_records_are_read_at_once():

@@ -50,7 +50,7 @@ def test_nested_columns(tmp_path):
 )
 def test_refusals(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
-        read(tmp_path, content)
+        read(tmp_path, content, keep_going=False)
 
 
 def test_a_damaged_index_loses_no_row_in_silence(tmp_path):
@@ -60,7 +60,7 @@ def test_a_damaged_index_loses_no_row_in_silence(tmp_path):
     for at in range(index_start, len(content)):
         (tmp_path / "table").write_bytes(content[:at] + b"\2" + content[at + 1 :])
         try:
-            assert len(play(str(tmp_path / "table"), chunk_size=1).rows) == 3
+            assert len(play(str(tmp_path / "table"), chunk_size=1, keep_going=False).rows) == 3
         except InputError:
             refused += 1
     assert refused
