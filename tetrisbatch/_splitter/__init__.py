@@ -5,5 +5,6 @@ chunks    the kinds of chunk, each of which knows how to read itself
 files     cuts a plain file at line ends, and a long line into segments
 streams   cuts a stream as it arrives
 tables    cuts a table between its rows
+tasks     lets small files share a task
 sizing    says how large a chunk should be
 """

@@ -12,6 +12,7 @@ from tetrisbatch._input.sources import STREAM_BLOCK
 LEAST, MOST = 4 << 20, 96 << 20
 LEAST_ON_CLUSTER, MOST_ON_CLUSTER = 1 << 25, 1 << 31
 USUAL_OUTPUT = 1 << 23  # A chunk is sized for so many bytes of output: half of what can be sent.
+SHARES_PER_WORKER = 3  # What is left is cut into so many, so that no worker ends far behind.
 
 
 class Sizing(NamedTuple):
@@ -35,20 +36,50 @@ class Sizing(NamedTuple):
         if self.cluster_cores:
             # A task costs milliseconds here, but the client holds the output of all pending ones.
             equal_share = total // self.cluster_cores() + 1
-            share = min(equal_share, MOST_ON_CLUSTER, self._most_sendable() // 4)
+            share = min(equal_share, MOST_ON_CLUSTER, self._input_for_usual_output() // 4)
         else:
             # Chunks shrink towards the end, but beyond the last twelfth that gains nothing.
-            share = min(max(left, total // 12) // (3 * self.workers), MOST)
-        return max(1, min(self.wanted or max(share, self.least), self._most_sendable()))
-
-    def repays_the_pool(self, total: int) -> bool:
-        """Say whether so many bytes are worth starting worker processes for."""
-        return self.workers > 1 and total > 2 * self.least
+            share = min(max(left, total // 12) // (SHARES_PER_WORKER * self.workers), MOST)
+        return max(1, min(self.wanted or max(share, self.least), self._input_for_usual_output()))
 
     def can_go_whole(self, size: int) -> bool:
         """Say whether there is a worker to decode a whole archive, and room for its output."""
         has_workers = self.cluster_cores is not None or self.workers > 1
-        return has_workers and size <= self._most_sendable()
+        return has_workers and size <= self._input_for_usual_output()
 
-    def _most_sendable(self) -> int:
+    def _input_for_usual_output(self) -> int:
+        """Return how many bytes of input are expected to make USUAL_OUTPUT.
+
+        For plain heights that is 64 MiB at first. It then follows the output that is seen.
+        """
         return int(USUAL_OUTPUT / max(self.output_ratio(), 1e-9))
+
+
+class Volume:
+    """It counts a run's bytes of input, as the splitter learns of them and hands them out."""
+
+    def __init__(self, sizes: list[int | None], sizing: Sizing) -> None:
+        self._sizing = sizing
+        self._known = sum(filter(None, sizes))
+        self._unknown_sizes = sizes.count(None)
+        self.assigned = 0  # So many of the known bytes are in chunks already.
+        self.streamed = 0  # So many bytes of streams have come fast enough for a worker.
+
+    @property
+    def total(self) -> int | None:
+        return None if self._unknown_sizes else self._known
+
+    def correct(self, expected: int | None, found: int | None) -> None:
+        """Put in an input's true size. A URL tells it only when it is opened."""
+        if expected is None:
+            self._unknown_sizes -= 1
+        if found is None:
+            self._unknown_sizes += 1
+        self._known += (found or 0) - (expected or 0)
+
+    def chunk_size(self) -> int:
+        return self._sizing.file_chunk(self._known, left=self._known - self.assigned)
+
+    def repays_the_pool(self) -> bool:
+        """Say whether there is enough input to start worker processes for."""
+        return self._sizing.workers > 1 and self._known + self.streamed > 2 * self._sizing.least

@@ -5,7 +5,6 @@ docs/architecture.md has the same choices as a table of routes.
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import count
 from typing import TYPE_CHECKING, Union
 
 from tetrisbatch import _system
@@ -16,7 +15,6 @@ from tetrisbatch._input.locations import local_path, open_location, stored_size
 from tetrisbatch._input.sources import FILE_BLOCK, STANDARD_INPUT, File, Source, input_name, is_url
 from tetrisbatch._input.top import Skipped, Top
 from tetrisbatch._splitter.chunks import (
-    Chunk,
     FileChunk,
     Input,
     ItemChunk,
@@ -30,19 +28,18 @@ from tetrisbatch._splitter.chunks import (
     WholeFile,
 )
 from tetrisbatch._splitter.files import range_of_games, split_file
-from tetrisbatch._splitter.sizing import Sizing
+from tetrisbatch._splitter.sizing import Sizing, Volume
 from tetrisbatch._splitter.streams import split_stream
+from tetrisbatch._splitter.tasks import Placed, tasks_of
 
 if TYPE_CHECKING:
     from tetrisbatch._input.tables.arrow import ArrowColumn
     from tetrisbatch._input.tables.columns import Columns
 
-MOST_FILES_IN_A_TASK = 256
 _TOP_BLOCK = 1 << 13
 
 # An input is a location, an open file, an iterable, or a column of games.
 Given = Union[str, Source, items.Items, "ArrowColumn"]
-Placed = tuple[Chunk, Locality]
 
 
 class Splitter:
@@ -63,45 +60,19 @@ class Splitter:
         self._sizing = sizing
         self._keep_going = keep_going  # An input that cannot be read is then one bad line.
         self._sizes = list(map(self._size_of, inputs))
-        self._known_bytes = sum(filter(None, self._sizes))
-        self._unknown_sizes = self._sizes.count(None)
-        self._assigned_bytes = 0  # So many of the known bytes are in chunks already.
-        self._streamed_bytes = 0
+        self._volume = Volume(self._sizes, sizing)
         self.skipped_games: list[tuple[str, int]] = []  # Each is an input's name, and a line.
 
     @property
     def total_bytes(self) -> int | None:
         """Return the size of all the inputs, once it is known."""
-        return None if self._unknown_sizes else self._known_bytes
+        return self._volume.total
 
     def tasks(self) -> Iterator[Task]:
-        """Yield a task for each chunk, but let small files share one."""
-        numbers = count()
-        files: list[Chunk] = []
-        files_size, files_locality = 0, Locality.PARENT
-        try:
-            for chunk, locality in self._chunks():
-                is_full = len(files) == MOST_FILES_IN_A_TASK or files_size >= self._chunk_size()
-                may_join = isinstance(chunk, WholeFile) and locality is files_locality
-                if files and (is_full or not may_join):
-                    yield Task(next(numbers), files_locality, tuple(files))
-                    files, files_size = [], 0
-                if isinstance(chunk, WholeFile):
-                    files.append(chunk)
-                    files_size, files_locality = files_size + chunk.end, locality
-                else:
-                    yield Task(next(numbers), locality, (chunk,))
-        except Exception:
-            if files:  # They come before the input that failed.
-                yield Task(next(numbers), files_locality, tuple(files))
-            raise
-        if files:
-            yield Task(next(numbers), files_locality, tuple(files))
+        return tasks_of(self._chunks(), self._volume.chunk_size)
 
     def _chunks(self) -> Iterator[Placed]:
-        first_line = (
-            self._top.skip_lines + 1
-        )  # With --header, more lines may turn out to be skipped.
+        first_line = self._top.skip_lines + 1  # --header may skip further lines.
         for number, given in enumerate(self._inputs):
             if isinstance(given, str):
                 input = Input(number, input_name(local_path(given) or given), first_line)
@@ -139,12 +110,13 @@ class Splitter:
             yield self._whole(input, NamedFile.on_this_machine(location), size)
             return
 
-        # To open a named pipe, or to read any pipe, may wait. See `split_stream` for this chunk.
+        # A pipe may keep us waiting, so any earlier inputs are answered first. An empty chunk for
+        # the parent does that, as the parent plays a chunk only when all before it are done.
         if size is None and not is_url(path):
             yield StreamChunk(input, 0, ()), Locality.PARENT
 
         source = open_location(location)
-        self._note_size(size, source.size)
+        self._volume.correct(size, source.size)
         if not isinstance(source, File):
             yield from self._split_stream(input, source)
             return
@@ -160,7 +132,7 @@ class Splitter:
             yield from self._split_stream(input, source)
 
     def _whole(self, input: Input, file: NamedFile, size: int) -> Placed:
-        self._assigned_bytes += size
+        self._volume.assigned += size
         locality = Locality.CLUSTER if file.fingerprint else self._local()
         return WholeFile(input, file, size, self._top, self._columns), locality
 
@@ -170,13 +142,15 @@ class Splitter:
         if self._columns:
             from tetrisbatch._splitter.tables import split_table_file
 
-            chunks = split_table_file(input, file, named, self._columns, self._chunk_size)
+            chunks = split_table_file(input, file, named, self._columns, self._volume.chunk_size)
         else:
             start, end = range_of_games(file, input.first_line - 1)
             self._top.check(plain_range(file, start, end, FILE_BLOCK), file, input.first_line)
-            chunks = split_file(file, FileChunk(input, named or file, start, end), self._chunk_size)
+            chunks = split_file(
+                file, FileChunk(input, named or file, start, end), self._volume.chunk_size
+            )
         for chunk in chunks:
-            self._assigned_bytes += chunk.end - chunk.start
+            self._volume.assigned += chunk.end - chunk.start
             yield chunk, Locality.CLUSTER if named else self._local()
 
     def _split_stream(self, input: Input, source: Source) -> Iterator[Placed]:
@@ -191,9 +165,9 @@ class Splitter:
         with source:
             for chunk, may_go_to_worker in chunks:
                 if isinstance(chunk, RowGroups):
-                    self._streamed_bytes += chunk.end - chunk.start
+                    self._volume.streamed += chunk.end - chunk.start
                 elif may_go_to_worker:
-                    self._streamed_bytes += sum(map(len, chunk.text))
+                    self._volume.streamed += sum(map(len, chunk.text))
                 yield chunk, self._local() if may_go_to_worker else Locality.PARENT
 
     def _split_items(self, input: Input, source: "items.Items | ArrowColumn") -> Iterator[Placed]:
@@ -209,7 +183,7 @@ class Splitter:
             # A small batch is played as fast as it could be sent.
             is_large = 2 * len(lines.moves) >= size
             if is_large:
-                self._streamed_bytes += len(lines.moves)
+                self._volume.streamed += len(lines.moves)
             yield ItemChunk(input, end, lines), self._local() if is_large else Locality.PARENT
 
     def _past_top(self, input: Input, file: Source) -> Input:
@@ -236,16 +210,4 @@ class Splitter:
 
     def _local(self) -> Locality:
         """Choose between the pool and the parent, for a task that either could play."""
-        is_worth_it = self._sizing.repays_the_pool(self._known_bytes + self._streamed_bytes)
-        return Locality.POOL if is_worth_it else Locality.PARENT
-
-    def _chunk_size(self) -> int:
-        return self._sizing.file_chunk(self._known_bytes, self._known_bytes - self._assigned_bytes)
-
-    def _note_size(self, expected: int | None, found: int | None) -> None:
-        """Correct the total, as a URL tells its size only when it is opened."""
-        if expected is None:
-            self._unknown_sizes -= 1
-        if found is None:
-            self._unknown_sizes += 1
-        self._known_bytes += (found or 0) - (expected or 0)
+        return Locality.POOL if self._volume.repays_the_pool() else Locality.PARENT

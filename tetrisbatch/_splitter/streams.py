@@ -20,7 +20,7 @@ def split_stream(
     The parent must play two kinds itself:
 
     - The fragments of a line that is too long to hold, as one engine must see them all.
-    - The last chunk before a read that may wait, even if it is empty. The parent plays a chunk
+    - The last block before a read that may wait, even if it is empty. The parent plays a chunk
       only after all earlier ones are answered, so no answer is held back while we wait.
     """
     stored = CountedBlocks(source)
@@ -44,7 +44,10 @@ def split_stream(
 
 
 def _cuts(block: bytes, size: int) -> Iterator[int]:
-    """Yield offsets just after line ends, about `size` apart, up to the block's last."""
+    """Yield offsets just after line ends, about `size` apart, up to the block's last.
+
+    That is just one offset, unless `--chunk-size` is smaller than a block.
+    """
     cut = 0
     while True:
         line_end = block.rfind(b"\n", cut, cut + size)
