@@ -117,7 +117,7 @@ class Splitter:
 
         source = open_location(location)
         self._volume.correct(size, source.size)
-        if not isinstance(source, File):
+        if not isinstance(source, File):  # A regular file is a `File`, even as standard input.
             yield from self._split_stream(input, source)
             return
         named = NamedFile.on_any_machine(location, source) if for_cluster else None

@@ -29,6 +29,7 @@ def split_stream(
     unfinished = b""  # This is the start of a line, which waits for its end.
     is_after_fragment = False
     for block in top.checked(games, source, input.first_line):
+        # No step of decoding reads twice without yielding, so we get here before every read.
         may_wait = not source.has_data_waiting()
         start = 0
         for cut in _cuts(block, size):
