@@ -142,6 +142,7 @@ def test_blank_lines_earn_a_note(tmp_path):
     assert (done.returncode, done.stdout, done.stderr) == (0, "4\n0\n1\n0\n", note + "\n")
     assert tetrisbatch("run", "--skip-blank", stdin=text).stderr == ""
     assert execute(script("tetris"), stdin=text).stderr == ""
+    assert execute(script("tetris"), "--chunk-size=4M", stdin=text).stderr == ""
     screen, terminal = pty.openpty()
     subprocess.run([script("tetris")], input=text.encode(), stdout=subprocess.PIPE, stderr=terminal)
     assert os.read(screen, 999).decode().strip() == note

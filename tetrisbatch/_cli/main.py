@@ -44,7 +44,9 @@ def _dispatch(arguments: list[str], notes_blanks: bool) -> int | None:
     except (ValueError, LookupError):
         from tetrisbatch._cli.app import app
 
-        command = partial(app, arguments, prog_name="tetrisbatch")
+        command = partial(
+            app, arguments, prog_name="tetrisbatch", obj={"notes_blanks": notes_blanks}
+        )
     return command()
 
 

@@ -84,4 +84,4 @@ def command(
         raise typer.BadParameter(error.cause, param_hint=f"'{error.option}'") from None
     if output_dir is not None:
         return games.run_into_folder(run_options, format, output_dir)
-    return games.run(run_options, format, output)
+    return games.run(run_options, format, output, context.obj["notes_blanks"])

@@ -32,7 +32,11 @@ class Input(NamedTuple):
 
 
 class NamedFile(NamedTuple):
-    """A file that is opened by its name, by whoever plays the chunk."""
+    """A file that is opened by its name, by whoever plays the chunk.
+
+    It has two uses. On this machine, it lets the parent hand out a `WholeFile` without holding it
+    open. For a cluster, every kind of chunk has one, and only then does it have a `fingerprint`.
+    """
 
     location: str
     fingerprint: Hashable = None  # Another machine must find the same one.
@@ -65,7 +69,7 @@ class NamedFile(NamedTuple):
 
 
 def opened(file: File | NamedFile) -> AbstractContextManager[File]:
-    """Give a chunk's file to whoever plays the chunk.
+    """Give a file that has been cut to whoever plays a piece of it.
 
     On this machine it is a `File`, which is open already: in a worker it has opened itself again
     as it was unpickled (see `LocalFile.__reduce__`). For a cluster it is a `NamedFile`.

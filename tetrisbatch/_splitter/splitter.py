@@ -120,11 +120,11 @@ class Splitter:
         if not isinstance(source, File):  # A regular file is a `File`, even as standard input.
             yield from self._split_stream(input, source)
             return
-        named = NamedFile.on_any_machine(location, source) if for_cluster else None
-        if can_be_cut(source) and not (named and source.size <= self._sizing.least):
-            yield from self._split_file(input, source, named)
-        elif named and self._sizing.can_go_whole(source.size):
-            yield self._whole(self._past_top(input, source), named, source.size)
+        cluster_file = NamedFile.on_any_machine(location, source) if for_cluster else None
+        if can_be_cut(source) and not (cluster_file and source.size <= self._sizing.least):
+            yield from self._split_file(input, source, cluster_file)
+        elif cluster_file and self._sizing.can_go_whole(source.size):
+            yield self._whole(self._past_top(input, source), cluster_file, source.size)
         elif has_name and self.input_count > 1 and self._sizing.can_go_whole(source.size):
             file = NamedFile.on_this_machine(location)
             yield self._whole(self._past_top(input, source), file, source.size)
@@ -136,22 +136,26 @@ class Splitter:
         locality = Locality.CLUSTER if file.fingerprint else self._local()
         return WholeFile(input, file, size, self._top, self._columns), locality
 
-    def _split_file(self, input: Input, file: File, named: NamedFile | None) -> Iterator[Placed]:
+    def _split_file(
+        self, input: Input, file: File, cluster_file: NamedFile | None
+    ) -> Iterator[Placed]:
         input = self._past_top(input, file)
         chunks: Iterator[FileChunk | Segment | RowGroups]
         if self._columns:
             from tetrisbatch._splitter.tables import split_table_file
 
-            chunks = split_table_file(input, file, named, self._columns, self._volume.chunk_size)
+            chunks = split_table_file(
+                input, file, cluster_file, self._columns, self._volume.chunk_size
+            )
         else:
             start, end = range_of_games(file, input.first_line - 1)
             self._top.check(plain_range(file, start, end, FILE_BLOCK), file, input.first_line)
             chunks = split_file(
-                file, FileChunk(input, named or file, start, end), self._volume.chunk_size
+                file, FileChunk(input, cluster_file or file, start, end), self._volume.chunk_size
             )
         for chunk in chunks:
             self._volume.assigned += chunk.end - chunk.start
-            yield chunk, Locality.CLUSTER if named else self._local()
+            yield chunk, Locality.CLUSTER if cluster_file else self._local()
 
     def _split_stream(self, input: Input, source: Source) -> Iterator[Placed]:
         size = self._sizing.stream_chunk

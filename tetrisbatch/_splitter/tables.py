@@ -15,13 +15,13 @@ from tetrisbatch._splitter.files import range_of_games, split_file
 def split_table_file(
     input: Input,
     file: File,
-    named: NamedFile | None,
+    cluster_file: NamedFile | None,
     columns: Columns,
     chunk_size: Callable[[], int],
 ) -> Iterator[FileChunk | RowGroups]:
     """Cut a table that is not compressed. Of text, only the top and the cuts are looked at."""
     if kinds.is_parquet(file):
-        yield from _split_parquet(input, file, named, columns, chunk_size)
+        yield from _split_parquet(input, file, cluster_file, columns, chunk_size)
         return
     skip_lines = input.first_line - 1
     top = plain_range(file, *range_of_games(file, skip_lines), FILE_BLOCK)
@@ -30,7 +30,7 @@ def split_table_file(
         return
     input = _under_header(input, table)
     start, end = range_of_games(file, input.first_line - 1)
-    rest = FileChunk(input, named or file, start, end, table.reader)
+    rest = FileChunk(input, cluster_file or file, start, end, table.reader)
     for lines in split_file(file, rest, chunk_size):
         # A row is never cut into segments, so a long line just joins the next chunk.
         if isinstance(lines, FileChunk) and rest.start < lines.end < end:
@@ -85,7 +85,7 @@ def _plain(text: bytes) -> bytes:
 def _split_parquet(
     input: Input,
     file: File,
-    named: NamedFile | None,
+    cluster_file: NamedFile | None,
     columns: Columns,
     chunk_size: Callable[[], int],
 ) -> Iterator[RowGroups]:
@@ -100,6 +100,6 @@ def _split_parquet(
             groups, rows = range(first_group, end_group), end_row - first_row
             skipped = min(max(0, skip - first_row), rows)
             yield RowGroups(
-                input, named or file, start, end, columns, groups, skipped, rows - skipped
+                input, cluster_file or file, start, end, columns, groups, skipped, rows - skipped
             )
             first_group, first_row, start = end_group, end_row, end

@@ -1,8 +1,8 @@
 """How a call travels to a worker, and how its results travel back.
 
 A value is pickled, but its memoryviews, which hold bulk such as output, stay out of the pickle.
-Within one machine they go through shared memory, so the parent can write a worker's output
-without ever reading it.
+On one Linux machine the large ones go through shared memory, so the parent can write a worker's
+output without ever reading it.
 """
 
 import io
