@@ -142,7 +142,7 @@ class Pipeline:
 
         def calls() -> Iterator[Call[tuple[PlayedSegment | None, Result]]]:
             for task in for_workers:
-                if game is None:
+                if game is None:  # The loop below has set it. Pending segments are just drained.
                     return
                 yield partial(long_line.play_alone, self._job, _segment(task))
 

@@ -34,13 +34,14 @@ def split_stream(
         start = 0
         for cut in _cuts(block, size):
             chunk = StreamChunk(input, stored.position, (unfinished, memoryview(block)[start:cut]))
-            yield chunk, not (may_wait or is_after_fragment)
+            may_go_to_worker = not (may_wait or is_after_fragment)
+            yield chunk, may_go_to_worker
             start, unfinished, is_after_fragment = cut, b"", False
         unfinished += block[start:]
         if len(unfinished) > LONGEST_HELD or (unfinished and is_after_fragment):
             yield StreamChunk(input, stored.position, (unfinished,)), False
             unfinished, is_after_fragment = b"", True
-        elif may_wait and start == 0:
+        elif may_wait and b"\n" not in block:  # No chunk was cut, so an empty one must serve.
             yield StreamChunk(input, stored.position, ()), False
 
 

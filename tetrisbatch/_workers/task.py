@@ -5,8 +5,9 @@ chunk ─► blocks of plain text ─► engine ─► records ─► sink ─�
 
 import sys
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
-from tetrisbatch._engine import BLOCK, borrowed
+from tetrisbatch._engine import BLOCK, Engine, borrowed
 from tetrisbatch._errors import InputError, Mistake, printable
 from tetrisbatch._input.line_ends import count_lines
 from tetrisbatch._input.lines import Lines, TableRows
@@ -24,6 +25,9 @@ from tetrisbatch._splitter.chunks import (
 from tetrisbatch._workers.job import Job
 from tetrisbatch._workers.results import ERRORS_KEPT, Place, Recorder, Result
 
+if TYPE_CHECKING:
+    from tetrisbatch._engine.movements import MovingEngine
+
 RESULT_SIZE = 1 << 20  # A result is handed on as soon as it has so many bytes of output.
 
 
@@ -35,28 +39,35 @@ def play(job: Job, place: Place, tasks: Iterable[Task]) -> Iterator[Result]:
     """
     recorder = Recorder(job, place)
     names = NameSplitter() if job.has_names else None
-
-    def results_of(task: Task) -> Iterator[Result]:
-        for chunk in task.chunks:
-            try:
-                for lines in _lines_of(chunk, names, job.keep_going):
-                    recorder.add(chunk.input, lines, engine.play(lines.moves))
-                    if recorder.has_failed:
-                        yield recorder.take(chunk.input)
-                        return
-                    if recorder.output_size >= RESULT_SIZE:
-                        yield recorder.take(chunk.input)
-            except Exception:
-                yield recorder.take(chunk.input)  # The lines before the damage are still answered.
-                raise
-            yield recorder.take(chunk.input, chunk.end)
-
     with borrowed(job.rules, needs_peak=job.format.needs_peak) as engine:
         engine.bad_moves_kept = sys.maxsize if job.format.needs_errors else ERRORS_KEPT
         for task in tasks:
-            yield from delivered(job, task, results_of(task))
+            results = _play_task(task, engine, recorder, names, job.keep_going)
+            yield from delivered(job, task, results)
             if recorder.has_failed:
                 return
+
+
+def _play_task(
+    task: Task,
+    engine: "Engine | MovingEngine",
+    recorder: Recorder,
+    names: NameSplitter | None,
+    keep_going: bool,
+) -> Iterator[Result]:
+    for chunk in task.chunks:
+        try:
+            for lines in _lines_of(chunk, names, keep_going):
+                recorder.add(chunk.input, lines, engine.play(lines.moves))
+                if recorder.has_failed:
+                    yield recorder.take(chunk.input)
+                    return
+                if recorder.output_size >= RESULT_SIZE:
+                    yield recorder.take(chunk.input)
+        except Exception:
+            yield recorder.take(chunk.input)  # The lines before the damage are still answered.
+            raise
+        yield recorder.take(chunk.input, chunk.end)
 
 
 def delivered(job: Job, task: Task, results: Iterator[Result]) -> Iterator[Result]:
