@@ -128,7 +128,7 @@ class Pipeline:
         return merge(runner, calls, MOST_PENDING_OF_A_STREAM)
 
     def _play_long_lines(self, tasks: Iterator[Task], runner: Runner) -> Iterator[Result]:
-        for first in tasks:
+        for first in tasks:  # Each pass draws all the segments of one line from `tasks`.
             yield from self._play_long_line(_segments_of_line(chain([first], tasks)), runner)
 
     def _play_long_line(self, line: Iterator[Task], runner: Runner) -> Iterator[Result]:

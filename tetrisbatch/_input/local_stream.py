@@ -31,6 +31,7 @@ class LocalStream(Source):
             if count == 0:
                 yield bytes(buffer[:filled])
                 return
+            # This only ends the block. Whoever takes it asks again, to learn if a wait is next.
             if filled == STREAM_BLOCK or not self.has_data_waiting():
                 yield bytes(buffer[:filled])
                 filled = 0
