@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from tetrisbatch import replay
 from tetrisbatch._system import usable_cores
 
 
@@ -34,3 +35,12 @@ def test_a_container_s_quota_limits_the_cores(tmp_path, monkeypatch, files, core
 def test_cores_without_an_affinity(tmp_path, monkeypatch):
     monkeypatch.delattr(os, "sched_getaffinity", raising=False)
     assert usable_cores(str(tmp_path)) == os.cpu_count()
+
+
+def test_nothing_is_mapped_where_that_is_slow(big, monkeypatch, replies):
+    expected = replay(big)
+    monkeypatch.setattr("tetrisbatch._system.MAPS_SLOWLY", True)
+    monkeypatch.delattr("tetrisbatch._system.mmap")
+    monkeypatch.delattr(os, "memfd_create", raising=False)
+    assert replay(big, workers=2) == expected
+    assert any(isinstance(stored, range) for packet in replies for stored in packet)

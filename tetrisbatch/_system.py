@@ -1,5 +1,6 @@
 """All that differs by operating system, so that no other module has to ask which one it is on."""
 
+import mmap
 import os
 import select
 import signal
@@ -9,6 +10,7 @@ from contextlib import contextmanager, suppress
 
 MOST_WORKERS = 1024
 PIPE_ROOM = 1 << 16 if sys.platform == "linux" else 1 << 13  # So much can wait unread in a `Pipe`.
+MAPS_SLOWLY = sys.platform == "darwin"  # There Python flushes the whole drive for each mapping.
 _WIDEST_PIPE = 1 << 20  # Linux allows so many bytes by default.
 _SELECTABLE = 1024  # `select` takes no descriptor from this number on.
 _STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM}
@@ -151,11 +153,26 @@ def open_without_waiting(path: str) -> int:
 
 
 def create_memory_file() -> int | None:
-    """Return the descriptor of a new file that lives in memory. Only Linux has them."""
-    try:
+    """Return the descriptor of a new file to share with workers. Only Linux keeps it in memory."""
+    with suppress(AttributeError, OSError):
         return os.memfd_create("tetrisbatch")
-    except (AttributeError, OSError):
-        return None
+    import tempfile
+
+    with suppress(OSError), tempfile.TemporaryFile() as file:
+        return os.dup(file.fileno())
+    return None
+
+
+def view_of_file(descriptor: int, start: int, end: int) -> memoryview:
+    """Map a range of a file, for as long as the view lives. Raise ValueError if it is not there."""
+    if MAPS_SLOWLY:
+        copy = os.pread(descriptor, end - start, start)
+        if len(copy) < end - start:
+            raise ValueError("the file is shorter")
+        return memoryview(copy)
+    base = start - start % mmap.ALLOCATIONGRANULARITY  # A mapping must start at such a step.
+    pages = mmap.mmap(descriptor, end - base, access=mmap.ACCESS_READ, offset=base)
+    return memoryview(pages)[start - base :]
 
 
 def create_nameless_file(folder: str) -> int | None:

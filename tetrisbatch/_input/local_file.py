@@ -1,7 +1,6 @@
 """A regular file on this machine, read as the one version that was opened."""
 
 import io
-import mmap
 import os
 import time
 import zlib
@@ -75,12 +74,8 @@ class LocalFile(File):
     @contextmanager
     def window(self, start: int, end: int) -> Iterator[memoryview]:
         """Map the range alone, as mapped pages count as the process's memory."""
-        base = start - start % mmap.ALLOCATIONGRANULARITY
         try:
-            with (
-                mmap.mmap(self.fileno(), end - base, access=mmap.ACCESS_READ, offset=base) as pages,
-                memoryview(pages)[start - base :] as window,
-            ):
+            with _system.view_of_file(self.fileno(), start, end) as window:
                 yield window
         except (ValueError, EOFError):  # The pages had gone before the mapping, or went after it.
             raise _truncated(self.name) from None

@@ -1,7 +1,6 @@
 """Opens what the user names: a path, a URL, or "-" for standard input."""
 
 import errno
-import mmap
 import os
 import stat
 import sys
@@ -122,7 +121,7 @@ def _can_map(descriptor: int) -> bool:
     if not stat.S_ISREG(os.fstat(descriptor).st_mode):
         return False
     try:
-        mmap.mmap(descriptor, 1, access=mmap.ACCESS_READ).close()
+        _system.view_of_file(descriptor, 0, 1)
     except (OSError, ValueError):
         return False
     return True

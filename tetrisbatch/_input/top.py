@@ -51,7 +51,7 @@ class Top(NamedTuple):
             yield from until_names_are_checked(games, source, first_line, self.is_move)
         yield from games
 
-    def check(self, games: Iterator[bytes], source: Source, first_line: int) -> None:
+    def check_names(self, games: Iterator[bytes], source: Source, first_line: int) -> None:
         """Read just enough of the games for that check, and nothing without `--id`."""
         if self.is_move:
             for _ in until_names_are_checked(games, source, first_line, self.is_move):

@@ -30,7 +30,7 @@ from tetrisbatch._splitter.chunks import (
 from tetrisbatch._splitter.files import range_of_games, split_file
 from tetrisbatch._splitter.sizing import Sizing, Volume
 from tetrisbatch._splitter.streams import split_stream
-from tetrisbatch._splitter.tasks import Placed, tasks_of
+from tetrisbatch._splitter.tasks import Assigned, tasks_of
 
 if TYPE_CHECKING:
     from tetrisbatch._input.tables.arrow import ArrowColumn
@@ -71,7 +71,7 @@ class Splitter:
     def tasks(self) -> Iterator[Task]:
         return tasks_of(self._chunks(), self._volume.chunk_size)
 
-    def _chunks(self) -> Iterator[Placed]:
+    def _chunks(self) -> Iterator[Assigned]:
         first_line = self._top.skip_lines + 1  # --header may skip further lines.
         for number, given in enumerate(self._inputs):
             if isinstance(given, str):
@@ -83,7 +83,7 @@ class Splitter:
             else:
                 yield from self._split_items(Input(number, items.NAME, first_line), given)
 
-    def _up_to_damage(self, input: Input, chunks: Iterator[Placed]) -> Iterator[Placed]:
+    def _up_to_damage(self, input: Input, chunks: Iterator[Assigned]) -> Iterator[Assigned]:
         """If the run keeps going, let an input that fails end in one bad line."""
         chunk = None
         try:
@@ -96,7 +96,7 @@ class Splitter:
             unread = UnreadInput(chunk.input if chunk else input, 0, error)
             yield unread, Locality.PARENT
 
-    def _split_location(self, input: Input, location: str) -> Iterator[Placed]:
+    def _split_location(self, input: Input, location: str) -> Iterator[Assigned]:
         size = self._sizes[input.number]
         path = local_path(location) or location
         has_name = location != STANDARD_INPUT and not _system.is_private_path(path)
@@ -131,14 +131,14 @@ class Splitter:
         else:  # A lone archive is better decoded here, while all the workers play.
             yield from self._split_stream(input, source)
 
-    def _whole(self, input: Input, file: NamedFile, size: int) -> Placed:
+    def _whole(self, input: Input, file: NamedFile, size: int) -> Assigned:
         self._volume.assigned += size
         locality = Locality.CLUSTER if file.fingerprint else self._local()
         return WholeFile(input, file, size, self._top, self._columns), locality
 
     def _split_file(
         self, input: Input, file: File, cluster_file: NamedFile | None
-    ) -> Iterator[Placed]:
+    ) -> Iterator[Assigned]:
         input = self._past_top(input, file)
         chunks: Iterator[FileChunk | Segment | RowGroups]
         if self._columns:
@@ -149,7 +149,8 @@ class Splitter:
             )
         else:
             start, end = range_of_games(file, input.first_line - 1)
-            self._top.check(plain_range(file, start, end, FILE_BLOCK), file, input.first_line)
+            # The range is read lazily: only its top, and without --id none of it.
+            self._top.check_names(plain_range(file, start, end, FILE_BLOCK), file, input.first_line)
             chunks = split_file(
                 file, FileChunk(input, cluster_file or file, start, end), self._volume.chunk_size
             )
@@ -157,7 +158,7 @@ class Splitter:
             self._volume.assigned += chunk.end - chunk.start
             yield chunk, Locality.CLUSTER if cluster_file else self._local()
 
-    def _split_stream(self, input: Input, source: Source) -> Iterator[Placed]:
+    def _split_stream(self, input: Input, source: Source) -> Iterator[Assigned]:
         size = self._sizing.stream_chunk
         chunks: Iterator[tuple[StreamChunk | RowGroups, bool]]
         if self._columns:
@@ -174,7 +175,7 @@ class Splitter:
                     self._volume.streamed += sum(map(len, chunk.text))
                 yield chunk, self._local() if may_go_to_worker else Locality.PARENT
 
-    def _split_items(self, input: Input, source: "items.Items | ArrowColumn") -> Iterator[Placed]:
+    def _split_items(self, input: Input, source: "items.Items | ArrowColumn") -> Iterator[Assigned]:
         if self._columns:
             raise TypeError("moves names a column of a file: pass a file, or the games alone")
         size, end = self._sizing.stream_chunk, 0
@@ -192,7 +193,7 @@ class Splitter:
 
     def _past_top(self, input: Input, file: Source) -> Input:
         """Read the top of a file, if any lines are to be skipped, to see how many they are."""
-        if self._columns:  # A table's reader finds its own header.
+        if self._columns or not self._top.skips:  # A table's reader finds its own header.
             return input
         # Small blocks are asked for, so that little of an archive is decompressed.
         stored = file.read(file.start, file.size, _TOP_BLOCK) if isinstance(file, File) else None

@@ -6,17 +6,17 @@ from tetrisbatch._splitter.chunks import Chunk, Locality, Task, WholeFile
 
 MOST_FILES_IN_A_TASK = 256
 
-Placed = tuple[Chunk, Locality]  # This is a chunk, and where it is to be played.
+Assigned = tuple[Chunk, Locality]  # This is a chunk, and where it is to be played.
 
 
-def tasks_of(chunks: Iterator[Placed], chunk_size: Callable[[], int]) -> Iterator[Task]:
+def tasks_of(chunks: Iterator[Assigned], chunk_size: Callable[[], int]) -> Iterator[Task]:
     """Yield a task for each chunk, but let small files share one, up to a chunk's size."""
     for number, (locality, group) in enumerate(_groups(chunks, chunk_size)):
         yield Task(number, locality, tuple(group))
 
 
 def _groups(
-    chunks: Iterator[Placed], chunk_size: Callable[[], int]
+    chunks: Iterator[Assigned], chunk_size: Callable[[], int]
 ) -> Iterator[tuple[Locality, list[Chunk]]]:
     files: list[Chunk] = []  # These small files wait for others to join them.
     files_size, files_locality = 0, Locality.PARENT

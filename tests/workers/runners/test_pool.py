@@ -110,7 +110,7 @@ def on_two_workers(function, items):
 @pytest.mark.parametrize("has_shared_memory", [True, False])
 def test_large_calls_and_results_do_not_deadlock(monkeypatch, replies, has_shared_memory):
     if not has_shared_memory:
-        monkeypatch.delattr(os, "memfd_create", raising=False)
+        monkeypatch.setattr("tetrisbatch._system.create_memory_file", lambda: None)
     items = [bytes([n]) * 3_000_000 for n in range(8)]
     assert on_two_workers(bytes, items) == items and len(replies) == 8
 

@@ -1,17 +1,17 @@
 """How a call travels to a worker, and how its results travel back.
 
 A value is pickled, but its memoryviews, which hold bulk such as output, stay out of the pickle.
-On one Linux machine the large ones go through shared memory, so the parent can write a worker's
+Within one machine the large ones go through shared memory, so the parent can write a worker's
 output without ever reading it.
 """
 
 import io
-import mmap
 import os
 import pickle
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from tetrisbatch import _system
 from tetrisbatch._errors import OnlyInParentError
 from tetrisbatch._workers.runners.runner import Call, T
 
@@ -52,15 +52,14 @@ class Slot:
                 return bytes(data)
         except OSError:  # `ulimit -f` holds for files in memory too.
             return bytes(data)
-        padding = -len(data) % mmap.ALLOCATIONGRANULARITY  # A mapping must start at such a step.
-        self.room = self.room[len(data) + padding :]
+        self.room = self.room[len(data) :]
         return place
 
-    def _load(self, stored: Stored) -> bytes | mmap.mmap:
+    def _load(self, stored: Stored) -> bytes | memoryview:
         if isinstance(stored, bytes):
             return stored
         assert self._memory is not None
-        return mmap.mmap(self._memory, len(stored), access=mmap.ACCESS_READ, offset=stored.start)
+        return _system.view_of_file(self._memory, stored.start, stored.stop)
 
 
 class _Pickler(pickle.Pickler):
