@@ -212,3 +212,11 @@ def test_wrong_uses_of_keep(options):
 def test_moves_names_a_column_of_a_file_alone():
     with pytest.raises(TypeError, match="the source is a file"):
         table(pa.Table.from_pylist(ROWS), moves="moves")
+
+
+@pytest.mark.parametrize("type", [pa.string(), pa.large_string(), pa.binary(), pa.large_binary()])
+def test_json_strings_are_decoded_whatever_type_another_input_has(tmp_path, type):
+    (tmp_path / "a").write_text(json.dumps({"id": "Zoë", "moves": "Q0"}))
+    pq.write_table(pa.table({"id": pa.array(["p"], type), "moves": ["Q0"]}), tmp_path / "b")
+    found = table(tmp_path, moves="moves", keep="id")["id"]
+    assert found.cast(pa.string()).to_pylist() == ["Zoë", "p"]

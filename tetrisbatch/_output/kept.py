@@ -66,9 +66,11 @@ class KeptColumn(NamedTuple):
         """Return the values in another type. Raise ArrowException if that would change one."""
         if self.field.type == type and not self.is_json:
             return self.values
-        if type == pa.string():
-            return string_array(self.texts())
+        if type in (pa.string(), pa.large_string()):
+            return string_array(self.texts()).cast(type)
         own_type = self.own_type()
+        if self.is_json and own_type == pa.string():  # Its values are still spelt as JSON.
+            return string_array(self.texts()).cast(type)
         if own_type == pa.null():
             return pa.nulls(len(self.values), type)
         if self.is_json:
