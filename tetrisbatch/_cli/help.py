@@ -55,7 +55,7 @@ class Command(TyperCommand):
 def _row(parameter: Any) -> tuple[str, str]:
     """Return a parameter's label and its help. Python's types and bounds are left out."""
     if parameter.param_type_name == "argument":
-        return parameter.metavar, parameter.help
+        return parameter.metavar, parameter.help or ""  # Some versions of click lose that help.
     label = ", ".join([*sorted(parameter.opts, key=len), *parameter.secondary_opts])
     if parameter.is_flag:
         return label, parameter.help

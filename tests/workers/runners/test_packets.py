@@ -3,13 +3,11 @@
 import os
 from functools import partial
 
-from tests.commands import linux_only
 from tetrisbatch._system import create_memory_file
 from tetrisbatch._workers.runners import packets
 from tetrisbatch._workers.runners.packets import Slot, results_of, run_packed
 
 
-@linux_only
 def test_memoryviews_stay_out_of_the_packet_while_there_is_room():
     memory = create_memory_file()
     views = [memoryview(letter * 50_000) for letter in (b"a", b"b", b"c")]
