@@ -1,8 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SOURCES := $(shell find tetrisbatch -name '*.py' -o -name '*.pxd' -o -name '*.h')
+BUILD := pyproject.toml setup.py toolchain.py
 
-.PHONY: all run test test-arm lint sanitize bench clean
+PLATFORMS := linux-x86_64 linux-aarch64 macosx-11.0-x86_64 macosx-11.0-arm64 win-amd64
+
+.PHONY: all run test wheels test-arm test-windows lint sanitize bench clean
 .DELETE_ON_ERROR:
 
 all: tetris fillit
@@ -13,9 +16,21 @@ run: all
 test: all .venv/dev
 	$(BIN)/pytest --numprocesses=auto $(ARGS)
 
-# Cross-builds for 64-bit ARM, and runs part of the engine's tests under qemu.
-test-arm: .venv/tools .venv/run.txt
+wheels: $(PLATFORMS:%=build/wheels/%/checked)
+	@mkdir -p dist && rm -f dist/*.whl
+	@cp build/wheels/*/*.whl dist
+	@ls dist/*.whl
+
+build/wheels/%/checked: $(BUILD) $(SOURCES) README.md .ci/wheel .venv/wheel-tools
+	@echo "Building the wheel for $* ..." >&2
+	@bash .ci/wheel $*
+	@touch $@
+
+test-arm: build/wheels/linux-aarch64/checked
 	@bash .ci/arm $(ARGS)
+
+test-windows: all build/wheels/win-amd64/checked
+	@bash .ci/windows $(ARGS)
 
 lint: .venv/dev
 	$(BIN)/ruff check .
@@ -26,9 +41,8 @@ lint: .venv/dev
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 sanitize: .venv/dev
 	rm -rf build/sanitize && mkdir -p build/sanitize
-	tar c --exclude '*.so' pyproject.toml setup.py README.md data tetrisbatch tests | tar x -C build/sanitize
-	cd build/sanitize && CFLAGS='-fwrapv $(SANITIZE)' LDFLAGS='$(SANITIZE)' \
-		../../$(BIN)/python setup.py --quiet build_ext --inplace
+	tar c --exclude '*.so' $(BUILD) README.md data tetrisbatch tests | tar x -C build/sanitize
+	cd build/sanitize && CFLAGS='$(SANITIZE)' ../../$(BIN)/python setup.py --quiet build_ext --inplace
 	cd build/sanitize && LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) PYTHONMALLOC=malloc \
 		ASAN_OPTIONS=detect_leaks=0 ../../$(BIN)/python -m pytest --capture=no --timeout=900 \
 		tests/engine tests/input/test_line_ends.py tests/input/test_names.py::test_names_may_break_off_anywhere
@@ -55,21 +69,24 @@ $(BIN)/pip:
 LIST_build := toml['build-system']['requires']
 LIST_run := toml['project']['dependencies']
 LIST_extras := sum(toml['project']['optional-dependencies'].values(), [])
+LIST_wheels := toml['dependency-groups']['wheels']
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
 
 .venv/%.txt: pyproject.toml | $(BIN)/pip
 	@$(BIN)/python -c "import tomllib; toml = tomllib.load(open('$<', 'rb')); print(*$(LIST_$*), sep='\n')" > $@
 
 .venv/tools: .venv/build.txt
-	@command -v $(firstword $(CC)) > /dev/null || \
-		{ echo "A C compiler is needed: apt install build-essential, or xcode-select --install" >&2; exit 1; }
-	@$(BIN)/python -c 'import os, sysconfig; os.stat(sysconfig.get_path("include") + "/Python.h")' 2> /dev/null || \
-		{ echo "Python's C headers are needed: apt install python3-dev" >&2; exit 1; }
+	@$(BIN)/python toolchain.py > .venv/compiler.txt
+	@echo Installing the build tools $$(cat .venv/compiler.txt) ... >&2
+	@$(PIP) --requirement $< --requirement .venv/compiler.txt >&2
+	@touch $@
+
+.venv/wheel-tools: .venv/wheels.txt .venv/run.txt .venv/extras.txt .venv/tools
 	@$(PIP) --requirement $< >&2
 	@touch $@
 
 # The old modules go first, as one that is no longer compiled would hide its source.
-.venv/compiled: setup.py $(SOURCES) .venv/tools
+.venv/compiled: setup.py toolchain.py $(SOURCES) .venv/tools
 	@echo "Compiling what has changed in tetrisbatch ..." >&2
 	@find tetrisbatch -name '*.so' -delete
 	@$(BIN)/python setup.py --quiet build_ext --inplace --build-lib build/lib > /dev/null

@@ -44,7 +44,7 @@ def layer_of(module):
 
 def imports_of(path):
     """Yield what a module imports of the package, also inside functions and for type checkers."""
-    for node in ast.walk(ast.parse(path.read_text())):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
         if isinstance(node, ast.ImportFrom):
             assert node.level == 0
             names = [f"{node.module}.{alias.name}" for alias in node.names]
@@ -72,6 +72,22 @@ def test_a_layer_imports_only_what_it_may_know(layer):
     assert imported - allowed == set()
 
 
+def test_only_one_module_asks_which_system_it_is_on():
+    question = re.compile(r"\bsys\.platform|\bos\.name\b|\bimport platform|\bos\.uname")
+    asking = [
+        module for module, path in MODULES.items() if question.search(path.read_text("utf-8"))
+    ]
+    assert asking == ["_system"]
+
+
+def test_only_one_header_asks_which_system_it_is_on():
+    question = re.compile(r"_WIN32|__linux__|__APPLE__|<sys/|\bposix\.")
+    paths = [*PACKAGE.rglob("*.h"), *PACKAGE.rglob("*.pxd"), *MODULES.values()]
+    assert [path.name for path in paths if question.search(path.read_text("utf-8"))] == [
+        "_system.h"
+    ]
+
+
 def test_no_stage_after_the_input_knows_a_carriage_return():
     stages = {
         "_splitter",
@@ -83,4 +99,4 @@ def test_no_stage_after_the_input_knows_a_carriage_return():
         "_pipeline",
     }
     paths = [path for module, path in MODULES.items() if layer_of(module) in stages]
-    assert paths and [path.name for path in paths if "\\r" in path.read_text()] == []
+    assert paths and [path.name for path in paths if "\\r" in path.read_text("utf-8")] == []

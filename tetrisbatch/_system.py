@@ -1,19 +1,38 @@
-"""All that differs by operating system, so that no other module has to ask which one it is on."""
+"""All that differs by operating system, so that no other module has to ask which one it is on.
 
+`_system.h` does the same for compiled code.
+"""
+
+import _thread
+import errno
+import io
 import mmap
 import os
 import select
 import signal
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import Any
+
+IS_WINDOWS = sys.platform == "win32"
+if sys.platform == "win32":
+    import _winapi
+    import msvcrt
 
 MOST_WORKERS = 1024
+LARGEST_POOL = 60 if IS_WINDOWS else MOST_WORKERS  # Windows waits on few pipes at once.
 PIPE_ROOM = 1 << 16 if sys.platform == "linux" else 1 << 13  # So much can wait unread in a `Pipe`.
 MAPS_SLOWLY = sys.platform == "darwin"  # There Python flushes the whole drive for each mapping.
+PEAK_MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024  # `ru_maxrss` counts in so many bytes.
+CAN_ADOPT_ORPHANS = sys.platform == "linux"
+_PR_SET_CHILD_SUBREAPER = 36
+_PEEK_SECONDS = 0.0005  # Windows cannot wait for a pipe to have data, so we look so often.
 _WIDEST_PIPE = 1 << 20  # Linux allows so many bytes by default.
 _SELECTABLE = 1024  # `select` takes no descriptor from this number on.
 _STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM}
+_position_lock = _thread.allocate_lock()  # `threading` is slow to import.
 
 
 # Cores and limits
@@ -55,6 +74,8 @@ def _words(path: str) -> list[str]:
 
 def spare_descriptors() -> int:
     """Return how many more files this process may open."""
+    if IS_WINDOWS:
+        return 8000  # Its C library has room for 8192.
     import resource
 
     limit = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
@@ -74,9 +95,26 @@ def prefers_fork() -> bool:
     return sys.platform == "linux"
 
 
+def after_fork(action: Callable[[], object]) -> None:
+    """Have every fork of this process do something first."""
+    if not IS_WINDOWS:
+        os.register_at_fork(after_in_child=action)
+
+
+def adopt_orphans(wanted: bool) -> None:
+    """Have our descendants handed to us when their parents die, in place of init."""
+    if CAN_ADOPT_ORPHANS:
+        import ctypes
+
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (wanted, 0, 0, 0)))
+
+
 @contextmanager
 def stop_signals_deferred() -> Iterator[None]:
     """Keep Ctrl-C and SIGTERM waiting until the block ends. A new process inherits that."""
+    if IS_WINDOWS:  # It has no way to.
+        yield
+        return
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, [])
     try:
         signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
@@ -89,7 +127,8 @@ def take_signals_as_a_worker() -> None:
     """Ignore Ctrl-C, which also reaches the parent, so that it can stop the workers in order."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
+    if not IS_WINDOWS:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
 
 
 def drop_inherited_descriptors(keep: set[int]) -> None:
@@ -108,8 +147,54 @@ def drop_inherited_descriptors(keep: set[int]) -> None:
 # Pipes
 
 
+def use_plain_streams() -> None:
+    """Make `print` write UTF-8 and LF on Windows too."""
+    for stream in sys.stdout, sys.stderr:
+        if IS_WINDOWS and isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors, newline="\n")
+
+
+def is_closed_pipe(error: BaseException) -> bool:
+    """Say whether a write failed because its reader has gone. Windows calls that EINVAL."""
+    if IS_WINDOWS and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename in (None, "<stdout>")
+    return isinstance(error, BrokenPipeError)
+
+
+def for_new_process(pipe: Any) -> Any:
+    """Return an end of a `Pipe`, as an argument for a process that is about to start."""
+    return _HandedPipe(pipe) if IS_WINDOWS else pipe
+
+
+class _HandedPipe:
+    """Windows would leave the end with us until the process took it, and so for ever if it died."""
+
+    def __init__(self, pipe: Any) -> None:
+        self._pipe = pipe
+
+    def __reduce__(self) -> tuple[object, ...]:
+        from multiprocessing.context import get_spawning_popen
+
+        process: Any = get_spawning_popen()
+        return type(self._pipe), (process.duplicate_for_child(self._pipe.fileno()),)
+
+
+def is_blocking(descriptor: int) -> bool:
+    return IS_WINDOWS or os.get_blocking(descriptor)
+
+
 def is_readable(descriptor: int, seconds: float | None) -> bool:
     """Say whether a read would return at once, after waiting up to `seconds` for that."""
+    if sys.platform == "win32":
+        deadline = time.perf_counter() + (float("inf") if seconds is None else seconds)
+        try:
+            while not _winapi.PeekNamedPipe(msvcrt.get_osfhandle(descriptor))[0]:
+                if time.perf_counter() >= deadline:
+                    return False
+                time.sleep(_PEEK_SECONDS)
+        except OSError:  # The pipe has ended, or it is no pipe. Only a console keeps us waiting.
+            return not os.isatty(descriptor)
+        return True
     if descriptor < _SELECTABLE:  # On macOS, `poll` misses terminals and a named pipe's end.
         return bool(select.select([descriptor], [], [], seconds)[0])
     poll = select.poll()
@@ -123,9 +208,9 @@ def wait_until_writable(descriptor: int) -> None:
 
 def widen_pipe(descriptor: int) -> None:
     """Let a Linux pipe hold more, which makes it faster. Anything else stays as it is."""
-    import fcntl
+    with suppress(ImportError, AttributeError, OSError):
+        import fcntl
 
-    with suppress(AttributeError, OSError):
         fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, _WIDEST_PIPE)
 
 
@@ -134,6 +219,8 @@ def widen_pipe(descriptor: int) -> None:
 
 def spill_directory() -> str:
     """Return the folder for large temporary files. It is not /tmp, which is often memory itself."""
+    if IS_WINDOWS:
+        return os.environ.get("TMPDIR") or os.environ.get("TEMP") or os.curdir
     return os.environ.get("TMPDIR") or "/var/tmp"
 
 
@@ -142,18 +229,40 @@ def is_private_path(path: str) -> bool:
     return path.startswith(("/dev/", "/proc/"))
 
 
-def path_of_open_file(descriptor: int) -> str:
+def path_of_open_file(descriptor: int) -> str | None:
     """Return a path by which Linux lets our workers open the file, even once it has no name."""
-    return f"/proc/{os.getpid()}/fd/{descriptor}"
+    return f"/proc/{os.getpid()}/fd/{descriptor}" if sys.platform == "linux" else None
+
+
+def open_descriptor(path: str, flags: int) -> int:
+    """Do as `os.open` does. Windows would change line ends, and call a folder forbidden."""
+    if IS_WINDOWS and os.path.isdir(path):
+        raise OSError(errno.EISDIR, os.strerror(errno.EISDIR), path)
+    return os.open(path, flags | getattr(os, "O_BINARY", 0), 0o666)
 
 
 def open_without_waiting(path: str) -> int:
     """Open a path for reading, even if it has become a named pipe that has no writer."""
-    return os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+    return open_descriptor(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0))
+
+
+def read_at(descriptor: int, size: int, start: int) -> bytes:
+    """Read from an offset, and leave the file's position as it is."""
+    if not IS_WINDOWS:
+        return os.pread(descriptor, size, start)
+    with _position_lock:
+        position = os.lseek(descriptor, 0, os.SEEK_CUR)
+        try:
+            os.lseek(descriptor, start, os.SEEK_SET)
+            return os.read(descriptor, size)
+        finally:
+            os.lseek(descriptor, position, os.SEEK_SET)
 
 
 def create_memory_file() -> int | None:
     """Return the descriptor of a new file to share with workers. Only Linux keeps it in memory."""
+    if IS_WINDOWS:  # A new process does not inherit descriptors there.
+        return None
     with suppress(AttributeError, OSError):
         return os.memfd_create("tetrisbatch")
     import tempfile
@@ -166,7 +275,7 @@ def create_memory_file() -> int | None:
 def view_of_file(descriptor: int, start: int, end: int) -> memoryview:
     """Map a range of a file, for as long as the view lives. Raise ValueError if it is not there."""
     if MAPS_SLOWLY:
-        copy = os.pread(descriptor, end - start, start)
+        copy = read_at(descriptor, end - start, start)
         if len(copy) < end - start:
             raise ValueError("the file is shorter")
         return memoryview(copy)
@@ -190,6 +299,7 @@ def name_file(descriptor: int, path: str) -> None:
 
 
 def copy_permissions(status: os.stat_result, descriptor: int) -> None:
-    with suppress(OSError):  # Only root may give a file away, and some disks have no owners.
+    # Only root may give a file away, and some disks and systems have no owners.
+    with suppress(AttributeError, OSError):
         os.fchmod(descriptor, status.st_mode & 0o7777)
         os.fchown(descriptor, status.st_uid, status.st_gid)

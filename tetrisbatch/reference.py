@@ -80,7 +80,7 @@ def main() -> None:
     # The encoding drops a byte-order mark, and a byte that is not text becomes a bad move.
     with (
         open(STDIN, encoding="utf-8-sig", errors="replace", newline="\n") as games,
-        open(STDOUT, "w") as heights,
+        open(STDOUT, "w", newline="\n") as heights,
     ):
         for number, line in enumerate(games, start=1):
             try:

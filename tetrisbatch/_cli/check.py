@@ -8,8 +8,9 @@ from typing import Annotated
 
 import typer
 
+from tetrisbatch import _system
 from tetrisbatch._cli.exits import FAILED
-from tetrisbatch._errors import printable
+from tetrisbatch._errors import InputError, printable
 
 LONGEST_TIMEOUT = 86_400
 
@@ -69,6 +70,8 @@ def command(
 
     The status is 0 only if the program passed.
     """
+    if _system.IS_WINDOWS:
+        raise InputError("check needs WSL on Windows: run it there")
     # The other commands need not wait for this import.
     from tetrisbatch._tools.check.grading import Grader
 

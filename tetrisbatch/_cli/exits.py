@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn, TextIO
 
+from tetrisbatch import _system
 from tetrisbatch._errors import InputError, printable
 
 FAILED = 1
@@ -27,6 +28,7 @@ def run_and_exit(command: Callable[[], int | None]) -> NoReturn:
     signal.signal(signal.SIGTERM, _terminate)
     sys.stdout = sys.stdout or _stand_in(1, os.O_RDONLY)  # Then only its use is an error.
     sys.stderr = sys.stderr or _stand_in(2, os.O_WRONLY)
+    _system.use_plain_streams()
     try:
         try:
             status = command()
@@ -36,11 +38,12 @@ def run_and_exit(command: Callable[[], int | None]) -> NoReturn:
         status = INTERRUPTED
     except _Terminated:
         status = TERMINATED
-    except BrokenPipeError:
-        status = PIPE_CLOSED
     except (InputError, OSError, MemoryError) as error:
-        complain(describe(error))
-        status = FAILED
+        if _system.is_closed_pipe(error):
+            status = PIPE_CLOSED
+        else:
+            complain(describe(error))
+            status = FAILED
     _stand_in(1, os.O_WRONLY)  # What could not be written must not fail again as Python exits.
     gc.freeze()  # This spares the last collection, which is a tenth of a small run.
     sys.exit(status)

@@ -3,8 +3,6 @@
 The other pages wait in unlinked temporary files, one for each array.
 """
 
-import os
-
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.libc.stdlib import free, malloc
@@ -88,9 +86,9 @@ def _evict(pages: Pages, key: Index, rows: RowPointer) -> None:
         pages.files[level] = tempfile.TemporaryFile(dir=spill_directory(), buffering=0)  # noqa: SIM115
     size: Index = row_size << pages.page_bits
     written: Index = 0
+    pages.files[level].seek(page_number * size)
     while written < size:
-        place = page_number * size + written
-        written += os.pwrite(pages.files[level].fileno(), packed[written:size], place)
+        written += pages.files[level].write(packed[written:size])
 
 
 @cython.cfunc
@@ -100,7 +98,8 @@ def _load(pages: Pages, key: Index, rows: RowPointer) -> None:
     page_number, level = divmod(key, LEVELS)
     if level in pages.files:
         size: Index = pages.stored_size << pages.page_bits
-        stored: bytes = os.pread(pages.files[level].fileno(), size, page_number * size)
+        pages.files[level].seek(page_number * size)
+        stored: bytes = pages.files[level].read(size)
         packed: cython.p_char = stored
         index: Index
         for index in range(len(stored) // pages.stored_size):

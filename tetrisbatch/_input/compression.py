@@ -6,6 +6,7 @@ member for trailing garbage, and end early without a word.
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple, Protocol
 
 from tetrisbatch._errors import InputError, printable
@@ -124,6 +125,16 @@ def compression_named_by(path: str) -> Compression | None:
     return next((each for each in COMPRESSIONS if path.lower().endswith(each.suffix)), None)
 
 
+@contextmanager
+def refusing_if_missing(compression: Compression, name: str) -> Iterator[None]:
+    """A Python that was compiled without a compression's library lacks its module."""
+    try:
+        yield
+    except ImportError as error:
+        cause = f"this Python was built without {compression.name} ({error}): use another Python"
+        raise InputError(cause, name) from None
+
+
 def decompress(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
     """Yield an archive's text. Raise InputError unless it is whole members and padding."""
     archive = _Archive(name)
@@ -196,7 +207,8 @@ class _Archive:
         self._kind = compression.name
         self._is_bgzf = compression is GZIP and self._unread[12:16] == b"BC\2\0"
         self._member_has_text = False
-        return compression.decompressor()
+        with refusing_if_missing(compression, self._name):
+            return compression.decompressor()
 
     def _decompress_some(self, member: Decompressor) -> bytes:
         data, self._unread = self._unread, b""

@@ -72,7 +72,7 @@ class FileObject(Source):
         is_text = isinstance(file, io.TextIOBase)
         read = file.readline if is_text else getattr(file, "read1", file.read)
         some = read(STREAM_BLOCK)
-        if not some and not os.get_blocking(file.fileno()):  # "Not yet" looks like the end.
+        if not some and not _system.is_blocking(file.fileno()):  # "Not yet" looks like the end.
             _system.is_readable(file.fileno(), None)
             some = read(STREAM_BLOCK)
         return _encoded(some or b"")

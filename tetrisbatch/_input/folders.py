@@ -45,7 +45,8 @@ def _local_files(path: str, output: os.stat_result | None) -> set[str] | None:
         matches = glob.glob(os.path.expanduser(path), recursive=True)
     else:
         return None
-    found = (file for match in matches for file in _walk(match, output, ancestors=()))
+    walked = (file for match in matches for file in _walk(match, output, ancestors=()))
+    found = (file.replace(os.sep, "/") for file in walked)  # Every system gives the same names.
     return {f"./{file}" if file == STANDARD_INPUT else file for file in found}
 
 

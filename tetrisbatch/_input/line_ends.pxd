@@ -6,6 +6,11 @@ cdef enum:
     MOST_RETURNS = 8  # So many CRs before an LF still belong to its line end.
     STRIDE = 64  # So many bytes are searched for CRs at once.
 
+cdef extern from "_system.h":
+    void start_guard()
+    bint page_was_lost()
+    void end_guard()
+
 cdef extern from "returns.h":
     uint64_t returns_in_stride(const unsigned char* text) nogil
     int lowest_bit "__builtin_ctzll"(uint64_t bits) nogil

@@ -12,22 +12,22 @@ from typing import Any
 import cython
 from cython.cimports.cpython.buffer import PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 from cython.cimports.cpython.bytearray import PyByteArray_FromStringAndSize, PyByteArray_Resize
-from cython.cimports.libc.setjmp import sigjmp_buf, siglongjmp, sigsetjmp
-from cython.cimports.libc.signal import SIGBUS
 from cython.cimports.libc.stdint import uint64_t
-from cython.cimports.libc.string import memchr, memcpy, memset
-from cython.cimports.posix.signal import sigaction, sigaction_t
+from cython.cimports.libc.string import memchr, memcpy
 from cython.cimports.tetrisbatch._input.line_ends import (
     CR,
     LF,
     MOST_RETURNS,
     STRIDE,
+    end_guard,
     lowest_bit,
+    page_was_lost,
     returns_in_stride,
+    start_guard,
 )
 
 LONGEST_LINE_END = MOST_RETURNS + 1
-_before_search = cython.declare(sigjmp_buf)  # One is enough, as a search holds the GIL.
+_GUARD = object()  # Where Python has no GIL, threads take turns at the guard by locking this.
 
 
 def with_line_feeds(blocks: Iterable[bytes], is_live: bool = False) -> Iterator[bytes]:
@@ -91,21 +91,19 @@ def find_line_end(text: object, limit: cython.Py_ssize_t, last: bool = False) ->
     view = cython.declare(cython.Py_buffer)
     PyObject_GetBuffer(text, cython.address(view), PyBUF_SIMPLE)
     start = cython.cast(cython.p_const_uchar, view.buf)
-    guard = cython.declare(sigaction_t)
-    usual = cython.declare(sigaction_t)
-    memset(cython.address(guard), 0, cython.sizeof(sigaction_t))
-    guard.sa_handler = _abandon_search
-    sigaction(SIGBUS, cython.address(guard), cython.address(usual))
-    try:
-        if sigsetjmp(_before_search, 1):
-            raise EOFError
-        at: cython.Py_ssize_t = _find_last(start, limit) if last else _find_first(start, limit)
-        if at < 0:
-            return None
-        return range(at, at + _line_end_length(start + at, view.len - at))
-    finally:
-        sigaction(SIGBUS, cython.address(usual), cython.NULL)
-        PyBuffer_Release(cython.address(view))
+    at: cython.Py_ssize_t
+    with cython.critical_section(_GUARD):
+        start_guard()
+        try:
+            if page_was_lost():
+                raise EOFError
+            at = _find_last(start, limit) if last else _find_first(start, limit)
+            if at < 0:
+                return None
+            return range(at, at + _line_end_length(start + at, view.len - at))
+        finally:
+            end_guard()
+            PyBuffer_Release(cython.address(view))
 
 
 @cython.cfunc
@@ -185,10 +183,3 @@ def _find_last(text: cython.p_const_uchar, size: cython.Py_ssize_t) -> cython.Py
 @cython.exceptval(check=False)
 def _has_line_end(text: cython.p_const_uchar, size: cython.Py_ssize_t) -> cython.bint:
     return memchr(text, LF, size) != cython.NULL or memchr(text, CR, size) != cython.NULL
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _abandon_search(_signal: cython.int) -> cython.void:
-    siglongjmp(_before_search, 1)

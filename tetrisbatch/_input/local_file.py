@@ -34,9 +34,10 @@ class Version(NamedTuple):
     def check(self, descriptor: int, name: str) -> None:
         """Raise InputError if the file has changed by anything but an append."""
         then, now = self.status, os.fstat(descriptor)
-        if now.st_ctime_ns == then.st_ctime_ns:
-            return
         is_written = now.st_mtime_ns != then.st_mtime_ns
+        # On Windows, ctime is the time of creation, so it does not tell alone.
+        if not is_written and (now.st_ctime_ns, now.st_size) == (then.st_ctime_ns, then.st_size):
+            return
         if is_written and now.st_size == then.st_size:
             time.sleep(_APPEND_SECONDS)
             now = os.fstat(descriptor)
@@ -115,7 +116,7 @@ class LocalFile(File):
 
     def _read_at(self, start: int, size: int) -> bytes:
         try:
-            return os.pread(self.fileno(), size, start)
+            return _system.read_at(self.fileno(), size, start)
         except OSError as error:
             raise named(error, self.name) from None
 
@@ -135,7 +136,7 @@ def _sample(descriptor: int, size: int, least_step: int) -> int:
     last = max(0, size - _SAMPLE_SIZE)
     checksum = 0
     for start in (*range(0, last, max(least_step, last // _SAMPLES)), last):
-        checksum = zlib.crc32(os.pread(descriptor, size - last, start), checksum)
+        checksum = zlib.crc32(_system.read_at(descriptor, size - last, start), checksum)
     return checksum
 
 

@@ -25,7 +25,7 @@ def open_location(location: str, *, is_path: bool = False) -> Source:
     try:
         if path is None or path in _PATHS_OF_STANDARD_INPUT:
             return _source_of(os.dup(_standard_input()), name, None)
-        return _source_of(os.open(path, os.O_RDONLY), name, path)
+        return _source_of(_system.open_descriptor(path, os.O_RDONLY), name, path)
     except OSError as error:
         raise named(error, name) from None
 
@@ -41,6 +41,8 @@ def local_path(location: str) -> str | None:
     from urllib.parse import unquote_to_bytes  # It is slow to import.
 
     path = path.removeprefix("localhost") if path.startswith("localhost/") else path
+    if os.path.splitdrive(path[1:])[0]:  # It is so in file:///C:/games.txt, on Windows.
+        path = path.removeprefix("/")
     return os.path.expanduser(os.fsdecode(unquote_to_bytes(os.fsencode(path))))
 
 
@@ -71,7 +73,7 @@ def stored_size(location: str) -> int | None:
             return None
         else:
             status = os.stat(path)
-            if not os.access(path, os.R_OK, effective_ids=True):
+            if not os.access(path, os.R_OK, effective_ids=os.access in os.supports_effective_ids):
                 raise OSError(errno.EACCES, os.strerror(errno.EACCES))
         if stat.S_ISDIR(status.st_mode):
             raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))

@@ -18,7 +18,8 @@ Block = bytes | bytearray | memoryview
 def is_url(location: str) -> bool:
     """Say whether this starts with a scheme, or with a chain of them as `simplecache::s3://`."""
     schemes, found, _ = location.partition("://")
-    return bool(found) and all(
+    is_drive = len(schemes) == 1  # It is so in C://games.txt.
+    return bool(found and not is_drive) and all(
         scheme[:1].isalpha() and scheme.replace("+", "").isalnum() for scheme in schemes.split("::")
     )
 

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 from tetrisbatch import _system
 from tetrisbatch._errors import InputError, named, without_secrets
-from tetrisbatch._input.compression import compression_named_by
+from tetrisbatch._input.compression import Compressor, compression_named_by, refusing_if_missing
 from tetrisbatch._input.folders import files_of
 from tetrisbatch._input.locations import local_status
 from tetrisbatch._input.sources import Block
@@ -93,8 +93,10 @@ class OutputFile:
 
     def __init__(self, path: str = STANDARD_OUTPUT) -> None:
         self._name = "<stdout>" if path == STANDARD_OUTPUT else without_secrets(path)
-        compression = compression_named_by(path)
-        self._compressor = compression.compressor() if compression else None
+        self._compressor: Compressor | None = None
+        if compression := compression_named_by(path):
+            with refusing_if_missing(compression, self._name):
+                self._compressor = compression.compressor()
         self._target: str | None = None  # The finished draft takes this name.
         self._draft: str | None = None  # This is the draft's own name, while it has one.
         self._is_closed = False
@@ -131,7 +133,8 @@ class OutputFile:
                 raise
             earlier = None
         if earlier and (not stat.S_ISREG(earlier.st_mode) or path.startswith(_ALREADY_OPEN)):
-            return os.open(path, os.O_WRONLY | os.O_APPEND)  # A device or a pipe is not replaced.
+            # A device or a pipe is not replaced.
+            return _system.open_descriptor(path, os.O_WRONLY | os.O_APPEND)
         if earlier and not os.access(path, os.W_OK):
             raise OSError(errno.EACCES, os.strerror(errno.EACCES))
         self._target = os.path.realpath(path)  # A link is written through, and kept.
@@ -139,7 +142,7 @@ class OutputFile:
         descriptor = _system.create_nameless_file(os.path.dirname(self._target))
         if descriptor is None:
             self._draft = _hidden_name(self._target)
-            descriptor = os.open(self._draft, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o666)
+            descriptor = _system.open_descriptor(self._draft, os.O_CREAT | os.O_EXCL | os.O_WRONLY)
         if earlier:
             _system.copy_permissions(earlier, descriptor)
         return descriptor

@@ -3,15 +3,7 @@ from libc.stdint cimport uint64_t
 
 from tetrisbatch.fillit._cells cimport Cells
 
-cdef extern from *:
-    """
-    #include <sys/mman.h>
-    #ifdef MADV_HUGEPAGE
-    #define prefer_huge_pages(at, size) madvise((void *)((size_t)(at) & -4096), size, MADV_HUGEPAGE)
-    #else
-    #define prefer_huge_pages(at, size)
-    #endif
-    """
+cdef extern from "_system.h":
     void prefer_huge_pages(void* start, size_t size)  # This is only a hint, and only on Linux.
 
 ctypedef struct Entry:

@@ -12,6 +12,8 @@ from urllib.request import getproxies, proxy_bypass
 import urllib3
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
+from tetrisbatch import _system
+
 CONNECT_SECONDS = 5
 SILENT_SECONDS = 20
 MOST_REDIRECTS = 10
@@ -23,7 +25,7 @@ _TARGET_HEADER = "Tetrisbatch-Target"
 
 # The managers keep idle connections. There is one for each scheme and proxy.
 _managers: dict[tuple[str, str | None], urllib3.PoolManager] = {}
-os.register_at_fork(after_in_child=_managers.clear)
+_system.after_fork(_managers.clear)
 
 
 def get(url: str, headers: dict[str, str], retry: urllib3.Retry) -> urllib3.BaseHTTPResponse:

@@ -3,21 +3,19 @@
 Only Linux can: there orphans may be handed to us, in place of init. Elsewhere this does nothing.
 """
 
-import ctypes
 import os
 import signal
-import sys
 
 import psutil
 
-_PR_SET_CHILD_SUBREAPER = 36
+from tetrisbatch import _system
 
 
 class Descendants:
     """Whatever this process starts from now on, however indirectly."""
 
     def __init__(self) -> None:
-        _adopt_orphans(True)
+        _system.adopt_orphans(True)
         self._earlier = _children()  # One may be the `tee` of a shell's `> >(tee log)`.
 
     def kill(self) -> None:
@@ -31,16 +29,11 @@ class Descendants:
                 except OSError:  # It has become another user's.
                     out_of_reach.add(child)
             children = _children() - out_of_reach  # Each death hands us the next generation.
-        _adopt_orphans(False)
-
-
-def _adopt_orphans(wanted: bool) -> None:
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (wanted, 0, 0, 0)))
+        _system.adopt_orphans(False)
 
 
 def _children() -> set[int]:
-    if sys.platform != "linux":
+    if not _system.CAN_ADOPT_ORPHANS:
         return set()
     try:
         os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)

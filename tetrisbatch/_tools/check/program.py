@@ -15,6 +15,7 @@ from enum import Enum
 from pathlib import Path
 from typing import IO, Protocol
 
+from tetrisbatch._system import PEAK_MEMORY_UNIT
 from tetrisbatch._tools.check.descendants import Descendants
 from tetrisbatch._tools.check.suspension import TICK, signal_group, stopping_with_us, waking_time
 
@@ -96,7 +97,8 @@ class Program:
                 run = self._execute(words, stdin, answer, expected_size + SPARE_OUTPUT, observer)
             measures = figures.read_text().split() if figures.exists() else []
             if measures:
-                run.status, run.peak_bytes = map(int, measures[:2])
+                run.status = int(measures[0])
+                run.peak_bytes = int(measures[1]) * PEAK_MEMORY_UNIT
                 run.seconds = float(measures[2])
             return run
 

@@ -1,4 +1,4 @@
-"""A script: `stopwatch.py FILE COMMAND...` writes a command's status, peak bytes and seconds.
+"""A script: `stopwatch.py FILE COMMAND...` writes a command's status, peak memory and seconds.
 
 A process's peak memory starts at that of the process which started it. So a measured program is
 started from this small one, and not from the checker, which holds megabytes of games.
@@ -18,5 +18,5 @@ if __name__ == "__main__":
         os.execvp(command[0], command)
     _, status, usage = os.wait4(child, 0)
     seconds = time.perf_counter() - started
-    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    os.write(descriptor, f"{os.waitstatus_to_exitcode(status)} {peak_bytes} {seconds}".encode())
+    peak = usage.ru_maxrss
+    os.write(descriptor, f"{os.waitstatus_to_exitcode(status)} {peak} {seconds}".encode())

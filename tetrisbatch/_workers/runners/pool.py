@@ -45,7 +45,7 @@ class Pool:
         # Only a low `ulimit -n` makes these limits count. A worker takes its own descriptors,
         # and needs a pending call from each merge, which may hold an input open.
         spare = max(0, _system.spare_descriptors() - KEPT_DESCRIPTORS)
-        self._size = min(size, spare // (DESCRIPTORS_PER_WORKER + _MERGES))
+        self._size = min(size, _system.LARGEST_POOL, spare // (DESCRIPTORS_PER_WORKER + _MERGES))
         self._most_pending = (spare - DESCRIPTORS_PER_WORKER * self._size) // _MERGES
         self._needs_main = needs_main
         self._workers: list[_Worker] = []

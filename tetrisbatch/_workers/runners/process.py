@@ -4,7 +4,6 @@ import gc
 import multiprocessing
 import multiprocessing.process
 import multiprocessing.reduction
-import os
 import sys
 import threading
 from collections.abc import Iterator
@@ -42,7 +41,8 @@ def start_worker(pipe: Connection, memory: int | None, needs_main: bool) -> Base
     is_fork = method == "fork"
     shared = memory if is_fork or memory is None else _Descriptor(memory)
     context: Any = multiprocessing.get_context(method)
-    process: BaseProcess = context.Process(target=_serve, args=[pipe, shared, is_fork], daemon=True)
+    arguments = [_system.for_new_process(pipe), shared, is_fork]
+    process: BaseProcess = context.Process(target=_serve, args=arguments, daemon=True)
     try:
         with nullcontext() if is_fork or needs_main else _main_module_hidden():
             process.start()
@@ -114,4 +114,4 @@ def _forget(processes: set[BaseProcess]) -> None:
     _running.difference_update(processes)
 
 
-os.register_at_fork(after_in_child=lambda: _forget(set(_running)))
+_system.after_fork(lambda: _forget(set(_running)))
