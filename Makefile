@@ -42,7 +42,8 @@ SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 sanitize: .venv/dev
 	rm -rf build/sanitize && mkdir -p build/sanitize
 	tar c --exclude '*.so' $(BUILD) README.md data tetrisbatch tests | tar x -C build/sanitize
-	cd build/sanitize && CFLAGS='$(SANITIZE)' ../../$(BIN)/python setup.py --quiet build_ext --inplace
+	cd build/sanitize && CFLAGS='$(SANITIZE)' LDFLAGS='$(SANITIZE)' \
+		../../$(BIN)/python setup.py --quiet build_ext --inplace
 	cd build/sanitize && LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) PYTHONMALLOC=malloc \
 		ASAN_OPTIONS=detect_leaks=0 ../../$(BIN)/python -m pytest --capture=no --timeout=900 \
 		tests/engine tests/input/test_line_ends.py tests/input/test_names.py::test_names_may_break_off_anywhere

@@ -95,11 +95,14 @@ class Build(build_ext):
         draft = Path(self.build_temp, extension.name, result.name)
         for path in draft, result:
             path.parent.mkdir(parents=True, exist_ok=True)
-        command = [*toolchain.command(), "-O3", *extension.extra_compile_args]
-        command += [f"-I{folder}" for folder in extension.include_dirs]
-        command += [c_file, "-o", str(draft), *toolchain.link_options()]
-        if subprocess.run(command).returncode:
-            raise CompileError(f"{extension.name} did not compile")
+        object_file = str(draft.with_name("module.o"))
+        options = [*extension.extra_compile_args, *(f"-I{path}" for path in extension.include_dirs)]
+        for command in (
+            toolchain.compile_command(c_file, object_file, options),
+            toolchain.link_command(object_file, str(draft)),
+        ):
+            if subprocess.run(command).returncode:
+                raise CompileError(f"{extension.name} did not compile")
         draft.replace(result)
 
 

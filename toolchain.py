@@ -21,29 +21,30 @@ PLATFORM = sysconfig.get_platform().replace("universal2", platform.machine())
 SYSTEM, *_, _MACHINE = PLATFORM.split("-")
 CPU = {"amd64": "x86_64", "arm64": "aarch64"}.get(_MACHINE, _MACHINE)
 _HEADERS = sysconfig.get_path("include")
+_IS_FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
+_ZIG_SPEED = ["-fomit-frame-pointer", "-Xclang", "-O3"]  # By itself it takes -O3 for -O2.
 
 
-def command() -> list[str]:
-    """Return the start of a command that makes a module from one file of C."""
-    compiler = _system_compiler() or _zig()
-    words = [*compiler, "-shared", "-fwrapv", "-DNDEBUG", "-g0"]
-    words += [*shlex.split(os.environ.get("CFLAGS", "")), f"-I{_HEADERS}"]
+def compile_command(c_file: str, object_file: str, options: list[str]) -> list[str]:
+    words = [*(_system_compiler() or [*_zig(), *_ZIG_SPEED]), "-O3", "-fwrapv", "-DNDEBUG", "-g0"]
     if SYSTEM == "win":  # Python's headers define these only for Microsoft's compiler.
-        is_free_threaded = sysconfig.get_config_var("Py_GIL_DISABLED")
-        return [*words, "-DMS_WIN64", *(["-DPy_GIL_DISABLED"] if is_free_threaded else [])]
-    return [*words, "-fPIC"]
+        words += ["-DMS_WIN64", *(["-DPy_GIL_DISABLED"] if _IS_FREE_THREADED else [])]
+    else:
+        words += ["-fPIC"]
+    words += [*options, *shlex.split(os.environ.get("CFLAGS", "")), f"-I{_HEADERS}"]
+    return [*words, "-c", c_file, "-o", object_file]
 
 
-def link_options() -> list[str]:
-    """Return the end of that command, which says where Python's own functions are."""
-    options = shlex.split(os.environ.get("LDFLAGS", ""))
+def link_command(object_file: str, module: str) -> list[str]:
+    """Linking is a step of its own, or zig would compile its C library anew for each back end."""
+    words = [*(_system_compiler() or [*_zig(), "-O3", "-s"]), "-shared", object_file, "-o", module]
     if SYSTEM == "macosx":
-        return [*options, "-undefined", "dynamic_lookup"]
+        words += ["-undefined", "dynamic_lookup"]
     libraries = Path(sys.base_prefix, "libs")
     if libraries.is_dir():  # Only a Python for Windows has them.
-        threading = "t" if sysconfig.get_config_var("Py_GIL_DISABLED") else ""
-        return [*options, f"-L{libraries}", f"-lpython3{sys.version_info.minor}{threading}"]
-    return options
+        version = f"3{sys.version_info.minor}{'t' if _IS_FREE_THREADED else ''}"
+        words += [f"-L{libraries}", f"-lpython{version}"]
+    return [*words, *shlex.split(os.environ.get("LDFLAGS", ""))]
 
 
 @cache
@@ -63,11 +64,10 @@ def _system_compiler() -> list[str] | None:
 
 
 def _zig() -> list[str]:
-    """Name a target, or zig would use all of this very CPU. It also ignores a plain -O3."""
+    """Name a target, or zig would use all of this very CPU."""
     linux = "linux-musl" if "musl" in sysconfig.get_config_var("EXT_SUFFIX") else "linux-gnu.2.17"
     system = {"linux": linux, "macosx": "macos.11.0", "win": "windows-gnu"}.get(SYSTEM, "native")
-    zig = [sys.executable, "-m", "ziglang", "cc", "-target", f"{CPU}-{system}"]
-    return [*zig, "-s", "-fomit-frame-pointer", "-Xclang", "-O3"]
+    return [sys.executable, "-m", "ziglang", "cc", "-target", f"{CPU}-{system}"]
 
 
 def get_requires_for_build_wheel(config_settings: object = None) -> list[str]:
