@@ -99,7 +99,7 @@ def test_the_engine_agrees_on_peaks(make, answers, peaks):
     engine = make()
     records, _ = play(engine, "".join(f"{game}\n" for game, _ in answers).encode())
     assert [record.peak for record in records] == peaks
-    assert games_in_lanes(engine) or not engine.dealer.players
+    assert games_in_lanes(engine) or not engine.dispatcher.kernels
 
 
 @pytest.fixture

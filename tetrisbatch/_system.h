@@ -17,9 +17,10 @@ static inline int has_basic_features(unsigned wanted) {
     return __get_cpuid(1, &eax, &ebx, &ecx, &edx) && has_all(ecx, wanted);
 }
 
-static inline int has_extended_features(unsigned wanted) {
+static inline int has_extended_features(unsigned wanted_in_ebx, unsigned wanted_in_ecx) {
     unsigned eax, ebx, ecx, edx;
-    return __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) && has_all(ebx, wanted);
+    return __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) && has_all(ebx, wanted_in_ebx) &&
+           has_all(ecx, wanted_in_ecx);
 }
 
 /* Registers are of use only if the operating system saves them when it switches tasks. */
@@ -35,14 +36,16 @@ static inline int system_saves(unsigned registers) {
 #define AVX512_REGISTERS 0xe0
 #define HAS_SSE4 has_basic_features(bit_SSE4_1 | bit_POPCNT)
 #define HAS_AVX2 \
-    (system_saves(AVX_REGISTERS) && has_extended_features(bit_AVX2 | bit_BMI | bit_BMI2))
+    (system_saves(AVX_REGISTERS) && has_extended_features(bit_AVX2 | bit_BMI | bit_BMI2, 0))
 #define HAS_AVX512 \
     (HAS_AVX2 && system_saves(AVX512_REGISTERS) && \
-     has_extended_features(bit_AVX512F | bit_AVX512VL | bit_AVX512BW | bit_AVX512DQ))
+     has_extended_features(bit_AVX512F | bit_AVX512VL | bit_AVX512BW | bit_AVX512DQ, 0))
+#define HAS_AVX512VBMI (HAS_AVX512 && has_extended_features(0, bit_AVX512VBMI))
 #else
 #define HAS_SSE4 0
 #define HAS_AVX2 0
 #define HAS_AVX512 0
+#define HAS_AVX512VBMI 0
 #endif
 
 #ifdef __aarch64__

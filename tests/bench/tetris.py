@@ -15,7 +15,7 @@ from tetrisbatch._rules.rules import legal_moves
 from tetrisbatch._tools.generate import generate
 
 KINDS = ("random", "short", "played")
-NARROW = {"avx2": "sse4"}.get(engine_name(), engine_name())  # a back end of 16 bytes
+NARROW = "sse4" if "avx" in engine_name() else engine_name()  # a back end of 16 bytes
 
 
 def run(path, workers, *options, engine=None):

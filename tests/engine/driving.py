@@ -12,7 +12,10 @@ from tests.plain import parse_line, plain_peak
 from tetrisbatch import Board, InputError, Rules
 from tetrisbatch._engine import Engine
 from tetrisbatch._engine.back_ends import available
-from tetrisbatch._engine.lanes.dealer import PLAYERS
+from tetrisbatch._engine.lanes.dispatcher import KERNELS
+from tetrisbatch._engine.lanes.lazy_well import LazyWell
+from tetrisbatch._engine.reader import Reader
+from tetrisbatch._engine.table import MoveTable
 from tetrisbatch._rules.moves import spell, spellings
 from tetrisbatch._rules.rules import legal_moves
 from tetrisbatch._tools.generate import generate
@@ -33,34 +36,36 @@ PATTERNS = [
 ]
 
 
-def engine_on(back_end, rules=STANDARD, **limits):
+def engine_on(back_end, rules=STANDARD, ceiling=1 << 18, most_debt=4096, **paging):
+    reader = Reader(LazyWell(MoveTable(rules), ceiling, most_debt), **paging)
     with mock.patch.dict(os.environ, TETRISBATCH_ENGINE=back_end):
-        return Engine(rules, **limits)
+        return Engine(rules, reader)
 
 
-def forced(back_end, player, rules=STANDARD):
-    """Return an engine with this one lane player, which gets every block."""
+def forced(back_end, kernel, rules=STANDARD):
+    """Return an engine with this one kernel, which gets every block."""
     engine = engine_on(back_end, rules)
-    engine.dealer.seat([player])
-    for seated in engine.dealer.players:
-        seated.cost = seated.least_cost = -float("inf")
+    engine.dispatcher.load([kernel])
+    for loaded in engine.dispatcher.kernels:
+        loaded.recent_cost = loaded.least_cost = -1e9
     return engine
 
 
 def games_in_lanes(engine):
-    return sum(player.games_played for player in engine.dealer.players or [])
+    batch = engine.dispatcher.batch
+    return batch.games_recorded if batch is not None else 0
 
 
 scalar = partial(engine_on, "portable")
 # This engine stays in the flat well, however deep a game digs.
 flat_only = partial(scalar, most_debt=1 << 62)
 # This one leaves the flat well almost at once, and keeps three pages of eight rows in memory.
-spilling = partial(scalar, flat_rows=3, page_bits=3, resident_pages=3)
+spilling = partial(scalar, ceiling=3, page_bits=3, resident_pages=3)
 
 WELLS = {"flat": flat_only, "flat-then-tall": scalar, "tall": spilling}
-LANES = {f"{b}-{p}": partial(forced, b, p) for b in BACK_ENDS for p in PLAYERS}
+LANES = {f"{b}-{p}": partial(forced, b, p) for b in BACK_ENDS for p in KERNELS}
 every_well = pytest.mark.parametrize("make", WELLS.values(), ids=WELLS)
-every_player = pytest.mark.parametrize("make", LANES.values(), ids=LANES)
+every_kernel = pytest.mark.parametrize("make", LANES.values(), ids=LANES)
 every_engine = pytest.mark.parametrize("make", (WELLS | LANES).values(), ids=WELLS | LANES)
 every_back_end = pytest.mark.parametrize("back_end", BACK_ENDS)
 

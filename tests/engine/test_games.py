@@ -21,7 +21,7 @@ from tests.engine.driving import (
 )
 from tests.engine.strategies import MOVES, any_rules
 from tetrisbatch import InputError, Rules, height
-from tetrisbatch._engine import Engine, borrowed
+from tetrisbatch._engine import borrowed, engine_name
 
 seeds = st.integers(0, 10**6)
 
@@ -125,7 +125,7 @@ def test_wells_of_every_page_size_agree():
         samples += [(pattern + "\n").encode() * rng.choice([1, 2, 30]) for pattern in PATTERNS]
         game = b"".join(rng.choices(samples, k=40)).replace(b"\n", b",")
         flat = flat_only()
-        tall = Engine(STANDARD, flat_rows=1, page_bits=3 + seed % 6, resident_pages=2)
+        tall = engine_on(engine_name(), ceiling=1, page_bits=3 + seed % 6, resident_pages=2)
         flat.play(game)
         tall.play(game)
         assert tall.snapshot(10**6) == flat.snapshot(10**6)

@@ -1,4 +1,4 @@
-"""Each lane player, on each back end, gives what the wells give. The wells are held to `Board`."""
+"""Each kernel, on each back end, gives what the wells give. The wells are held to `Board`."""
 
 import platform
 import random
@@ -15,7 +15,7 @@ from tests.engine.driving import (
     digging_games,
     engine_on,
     every_back_end,
-    every_player,
+    every_kernel,
     flat_only,
     forced,
     games_in_lanes,
@@ -51,8 +51,10 @@ def test_the_best_back_end_is_the_default(monkeypatch):
 
 @every_back_end
 def test_each_back_end_is_built_with_its_own_vectors(back_end):
-    (player,) = forced(back_end, "skyline").dealer.players
-    assert player.lanes == {"avx2": 32, "sse4": 16, "neon": 16}[back_end]
+    size = {"avx512vbmi": 64, "avx512": 32, "avx2": 32, "sse4": 16, "neon": 16}[back_end]
+    for name, lanes in ("skyline", size), ("window", size // 2), ("deep_window", size // 4):
+        (kernel,) = forced(back_end, name).dispatcher.kernels
+        assert kernel.layout["lanes"] == lanes
 
 
 def test_an_unknown_back_end_is_refused():
@@ -60,7 +62,7 @@ def test_an_unknown_back_end_is_refused():
         engine_on("mmx")
 
 
-@every_player
+@every_kernel
 @settings(max_examples=40)
 @given(st.lists(st.lists(st.sampled_from(MOVES), max_size=40), min_size=1, max_size=10))
 def test_any_games(make, games):
@@ -68,7 +70,7 @@ def test_any_games(make, games):
     assert_lanes_agree(make(), text * 400)
 
 
-@every_player
+@every_kernel
 @pytest.mark.parametrize("care", [1, 2, 3, 6])
 def test_thousands_of_games(make, care):
     rng = random.Random(care)
@@ -93,7 +95,7 @@ def test_the_window_keeps_the_peak_as_it_slides(back_end):
 
 @every_back_end
 def test_a_guided_game_has_its_peak_before_its_end(back_end):
-    """Random moves, which are leapt over, are followed by a hill that is partly dug out."""
+    """Random moves, which are skipped, are followed by a hill that is partly dug out."""
     rng = random.Random(1)
     hill = b"Q0,Q2,Q4,Q6," * 20 + b"Q8," * 20
     games = [uniform_moves(Rules(), 400, rng) + hill for _ in range(40)]
@@ -101,7 +103,7 @@ def test_a_guided_game_has_its_peak_before_its_end(back_end):
     rows, _ = play(engine, b"\n".join(games))
     assert [row.peak for row in rows] == [plain_peak(game.decode()) for game in games]
     assert any(row.peak > row.height for row in rows)
-    assert engine.dealer.moves_leapt
+    assert engine.dispatcher.moves_skipped
 
 
 @pytest.mark.parametrize("kind", ["short", "played"])
@@ -118,7 +120,7 @@ def test_a_borrowed_engine_gives_peaks_again_after_a_job_without(kind):
         assert games_in_lanes(again) > before or engine_name() == "portable"
 
 
-@every_player
+@every_kernel
 def test_lanes_at_their_limits(make):
     piles = "Q0,Q2,Q6,Q8,"
     games = [piles * n + "I0,I4,L8,L8,L8,L8" for n in range(20)]  # a clear as the window fills
@@ -151,7 +153,7 @@ def test_lanes_take_most_lines(back_end, kind, spelling):
     assert games_in_lanes(engine) > 0.5 * text.count(b"\n")
 
 
-@every_player
+@every_kernel
 def test_lanes_hand_over_what_they_cannot_take(make):
     rng = random.Random(1)
     lines = workload("played", 2_000_000).splitlines() + workload("short", 100_000).splitlines()
@@ -162,8 +164,8 @@ def test_lanes_hand_over_what_they_cannot_take(make):
     assert_lanes_agree(make(), text, 20_011)
 
 
-@every_player
-def test_a_player_is_exact_on_all_pieces_that_it_accepts(make):
+@every_kernel
+def test_a_kernel_is_exact_on_all_pieces_that_it_accepts(make):
     played = []
 
     @settings(max_examples=60)
@@ -182,16 +184,16 @@ def test_a_player_is_exact_on_all_pieces_that_it_accepts(make):
 
 @every_back_end
 @pytest.mark.parametrize("moves", [1000, 30_000, 600_000])
-def test_long_games_are_mostly_leapt_over(back_end, moves):
+def test_long_games_are_mostly_skipped(back_end, moves):
     """The longest outgrows the flat well, which must then fill in every row."""
     lines = (workload("tower", 3 * moves, seed) for seed in range(600_000 // moves))
     text, engine = b"".join(lines), engine_on(back_end)
     assert play(engine, text) == play(scalar(), text)
-    assert engine.dealer.moves_leapt > 200_000
+    assert engine.dispatcher.moves_skipped > 200_000
 
 
 @every_back_end
-def test_leaps_leave_every_row_right(back_end):
+def test_skips_leave_every_row_right(back_end):
     engine, well = forced(back_end, "skyline"), flat_only()
 
     @settings(max_examples=40)
@@ -204,11 +206,11 @@ def test_leaps_leave_every_row_right(back_end):
         assert list(engine.play(b"\n")) == list(well.play(b"\n"))
 
     check()
-    assert engine.dealer.moves_leapt > 100_000
+    assert engine.dispatcher.moves_skipped > 100_000
 
 
 @every_back_end
-def test_a_game_digs_into_rows_that_were_leapt_over(back_end):
+def test_a_game_digs_into_rows_that_were_skipped(back_end):
     """A lid covers a deep well. Its row fills only much later, and then the well is dug out."""
     rng = random.Random(1)
     well = b"I0,I4,I2," + b"I0,I4," * 60
@@ -216,10 +218,10 @@ def test_a_game_digs_into_rows_that_were_leapt_over(back_end):
     games = (uniform_moves(Rules(), 200, rng) + well + dig for _ in range(300))
     text, engine = b"".join(games), forced(back_end, "skyline")
     assert play(engine, text) == play(scalar(), text)
-    assert engine.dealer.moves_leapt
+    assert engine.dispatcher.moves_skipped
 
 
-@every_player
+@every_kernel
 def test_a_bad_move_far_into_a_line_is_placed(make):
     for separator in b",", b", ", b",\xc2\xa0":
         line = workload("tower", 400_000)[:-1].replace(b",", separator, 50_000) + b",X"
@@ -228,7 +230,7 @@ def test_a_bad_move_far_into_a_line_is_placed(make):
 
 
 @every_back_end
-def test_any_rules_on_the_broad_player(back_end):
+def test_any_rules_on_the_broad_kernel(back_end):
     played = []
 
     @settings(max_examples=40)
@@ -254,3 +256,33 @@ def test_lanes_take_most_lines_of_other_rules(back_end, name):
     engine = engine_on(back_end, rules)
     assert_lanes_agree(engine, text, rules=rules)
     assert games_in_lanes(engine) > 2700
+
+
+@every_back_end
+def test_the_deep_window_takes_most_games_that_clear_a_row(back_end):
+    text, engine = workload("random", 2_000_000), engine_on(back_end)
+    rows, _ = play(engine, text)
+    assert rows == play(scalar(), text)[0]
+    clearing_games = sum(row.cleared > 0 for row in rows)
+    assert engine.dispatcher.retries.batch.games_recorded > clearing_games > 300
+
+
+@every_back_end
+def test_the_kernel_is_chosen_anew_when_the_games_change(back_end):
+    engine = engine_on(back_end)
+    for kind, lane_size in ("played", 2), ("random", 1), ("played", 2):
+        text = workload(kind, 1 << 20)
+        sizes = []
+        for _ in range(5):
+            play(engine, text)
+            sizes.append(engine.dispatcher.batch.layout["lane_size"])
+        assert sizes.count(lane_size) >= 4
+
+
+@every_back_end
+def test_an_added_piece_is_still_scanned_as_a_pair(back_end):
+    rules, rng = Rules(pieces={"U": ["#.#", "###"]}), random.Random(1)
+    text = b"\n".join(uniform_moves(rules, n % 100, rng)[:-1] for n in range(3000))
+    engine = engine_on(back_end, rules)
+    assert_lanes_agree(engine, text, rules=rules)
+    assert type(engine.dispatcher.scanner).__name__ == "PairScanner"

@@ -2,14 +2,27 @@
 
 import os
 
-from cython.cimports.tetrisbatch._engine.back_ends import HAS_AVX2, HAS_NEON, HAS_SSE4
+from cython.cimports.tetrisbatch._engine.back_ends import (
+    HAS_AVX2,
+    HAS_AVX512,
+    HAS_AVX512VBMI,
+    HAS_NEON,
+    HAS_SSE4,
+)
 
 from tetrisbatch._errors import InputError, printable
 
 
 def available() -> list[str]:
     """List the back ends that this CPU runs, best first. All but "portable" are in `lanes`."""
-    runs = {"avx2": HAS_AVX2, "sse4": HAS_SSE4, "neon": HAS_NEON, "portable": True}
+    runs = {
+        "avx512vbmi": HAS_AVX512VBMI,
+        "avx512": HAS_AVX512,
+        "avx2": HAS_AVX2,
+        "sse4": HAS_SSE4,
+        "neon": HAS_NEON,
+        "portable": True,
+    }
     return [name for name in runs if runs[name]]
 
 

@@ -19,10 +19,12 @@ from typing import TYPE_CHECKING, Any
 
 import cython
 from cython.cimports.cpython.buffer import PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
-from cython.cimports.tetrisbatch._engine.lanes.dealer import LARGEST_DEAL, SMALLEST_DEAL, Dealer
+from cython.cimports.tetrisbatch._engine.lanes.batch import LARGEST_BLOCK
+from cython.cimports.tetrisbatch._engine.lanes.dispatcher import SMALLEST_BLOCK, Dispatcher
+from cython.cimports.tetrisbatch._engine.lanes.lazy_well import LazyWell
 from cython.cimports.tetrisbatch._engine.reader import Reader
 from cython.cimports.tetrisbatch._engine.records import Records
-from cython.cimports.tetrisbatch._engine.table import Index, Text
+from cython.cimports.tetrisbatch._engine.table import Index, MoveTable, Text
 
 from tetrisbatch._engine.back_ends import engine_name
 from tetrisbatch._rules.rules import Rules
@@ -30,7 +32,7 @@ from tetrisbatch._rules.rules import Rules
 if TYPE_CHECKING:
     from tetrisbatch._engine.movements import MovingEngine
 
-BLOCK = LARGEST_DEAL  # `play` is fastest on blocks of so many bytes.
+BLOCK = LARGEST_BLOCK  # `play` is fastest on blocks of so many bytes.
 BAD_MOVES_KEPT = 5
 IDLE_ENGINES = 8
 
@@ -42,17 +44,18 @@ _idle: dict[Rules, "Engine"] = {}  # The engine that has been idle longest comes
 class Engine:
     """Plays one input at a time, and remembers the unfinished line from one block to the next.
 
-    The `dealer` plays many games at once, with vectors. The `reader` plays one move after
-    another: it takes small blocks, and whatever the dealer cannot. `limits` go to the reader.
+    The `dispatcher` plays many games at once, with vectors. The `reader` plays one move after
+    another: it takes small blocks, and whatever the dispatcher cannot. Tests may supply a reader
+    whose wells have small limits.
     """
 
     reader = cython.declare(Reader, visibility="readonly")
-    dealer = cython.declare(Dealer, visibility="readonly")
+    dispatcher = cython.declare(Dispatcher, visibility="readonly")
     bad_moves_kept = cython.declare(Index, visibility="public")
 
-    def __init__(self, rules: Rules, **limits: int) -> None:
-        self.reader = Reader(rules, **limits)
-        self.dealer = Dealer(self.reader, engine_name())
+    def __init__(self, rules: Rules, reader: Reader | None = None) -> None:
+        self.reader = reader or Reader(LazyWell(MoveTable(rules)))
+        self.dispatcher = Dispatcher(self.reader, engine_name())
         self.bad_moves_kept = BAD_MOVES_KEPT
 
     def play(self, block: object) -> Records:
@@ -68,9 +71,9 @@ class Engine:
         text: Text = cython.cast(Text, view.buf)
         left: Index = view.len
         try:
-            while left >= SMALLEST_DEAL:
-                size: Index = min(LARGEST_DEAL, left)
-                self.dealer.play(text, size)
+            while left >= SMALLEST_BLOCK:
+                size: Index = min(LARGEST_BLOCK, left)
+                self.dispatcher.play(text, size)
                 text += size
                 left -= size
             self.reader.play(text, left)
@@ -114,7 +117,7 @@ class borrowed:
     def __enter__(self) -> "Engine | MovingEngine":
         idle = _idle.pop(self.rules, None)
         self.engine = idle or Engine(self.rules)
-        self.engine.dealer.needs_peak = self.needs_peak
+        self.engine.dispatcher.needs_peak = self.needs_peak
         self.lent = self.engine
         if self.rules.movements:
             from tetrisbatch._engine.movements import MovingEngine  # It brings `Board` along.

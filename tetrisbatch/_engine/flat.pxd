@@ -1,14 +1,6 @@
-cimport cython
-
-from tetrisbatch._engine.table cimport COLUMNS, SIDE, Index, MoveTable, Row, Text
-
-cdef struct Leap:  # It describes `count` moves that were put off.
-    Index tops[16]  # These are the well's `tops` before those moves.
-    Index count
-    Index unfilled  # This is the well's `unfilled` before them.
+from tetrisbatch._engine.table cimport COLUMNS, SIDE, Index, MovePointer, MoveTable, Row, Text
 
 
-@cython.final
 cdef class FlatWell:
     cdef MoveTable table
     cdef Row* rows
@@ -18,16 +10,33 @@ cdef class FlatWell:
     cdef readonly Index deepest  # No lower row has mattered since `keep_top`.
     cdef Index ceiling
     cdef Index debt, most_debt  # Debt is the work that clears have taken beyond FAIR_WORK each.
-    cdef unsigned char* backlog  # It holds codes that were put off, then their `Leap`, and so on.
-    cdef Index backlog_size, backlog_room
-    cdef Index unfilled  # No higher row lacks the backlog's cells.
-    cdef bint small_pieces  # No piece is over 4 wide or 3 tall.
 
     cdef Index play_codes(self, Text codes, Index count) noexcept
     cdef Index play_pairs(self, Text text, Index at, Index stop, Index* moves) noexcept
+    cdef Row row(self, Index y) noexcept
     cpdef Index peak(self) noexcept
     cdef Index lowest_top(self) noexcept
-    cdef int put_off(self, Text codes, Index count, Index* tops) except -1
-    cdef void catch_up(self, Index lowest) noexcept
     cdef bint outgrown(self) noexcept
     cdef void empty(self) noexcept
+
+
+# The two halves of a drop are here so that other modules inline them. They loop over a fixed number
+# of columns or rows, which the compiler unrolls: any that the piece lacks change nothing.
+
+cdef inline Index land(Index* tops, MovePointer move, int width) noexcept:
+    """Raise the tops under a piece, which start at `tops`, and return the row that it rests on."""
+    cdef Index support = max(tops[0] - move.bottoms[0], tops[1] - move.bottoms[1])
+    cdef int x
+    for x in range(2, width, 2):  # Pairs shorten the chain that each move waits for.
+        support = max(support, max(tops[x] - move.bottoms[x], tops[x + 1] - move.bottoms[x + 1]))
+    tops[0] = support + move.tops[0]
+    for x in range(1, width):
+        tops[x] = max(tops[x], support + move.tops[x])
+    return support
+
+
+cdef inline void add_cells(Row* rows, MovePointer move, int height) noexcept:
+    """Add a piece's cells to the rows that it has landed in, which start at `rows`."""
+    cdef int y
+    for y in range(height):
+        rows[y] |= move.rows[y]

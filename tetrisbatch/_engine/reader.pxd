@@ -11,8 +11,8 @@ cdef enum:
 
 @cython.final
 cdef class Reader:
-    cdef MoveTable table
-    cdef unsigned char* codes  # It has room for the codes of a whole block.
+    cdef readonly MoveTable table
+    cdef unsigned char* codes  # It has room for the codes of a whole run of moves.
     cdef Records records
     cdef Index bad_moves_kept
     # The separators of several bytes are listed by their first byte, and each is ended by a 0.

@@ -6,7 +6,7 @@ are in sight, so nothing that reads one checks for the end of the text; the rest
 """
 
 import cython
-from cython.cimports.libc.stdlib import calloc, free
+from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcpy, memmove, memset
 from cython.cimports.tetrisbatch._engine.flat import FlatWell
 from cython.cimports.tetrisbatch._engine.reader import LOOKAHEAD
@@ -23,12 +23,12 @@ from cython.cimports.tetrisbatch._engine.table import (
     lowest_bit_index,
     spelt,
     write_code,
+    zeros,
 )
 from cython.cimports.tetrisbatch._engine.tall import TallWell
 
 from tetrisbatch._engine.records import BadMove
 from tetrisbatch._rules.moves import BYTE_ORDER_MARK, SEPARATORS
-from tetrisbatch._rules.rules import Rules
 
 LONGEST_RUN = cython.declare(Index, 1 << 14)  # At most so many bytes are coded before playing.
 # No other separator starts with this byte. The mark is invisible, so it counts as no character.
@@ -38,25 +38,15 @@ _BYTE_ORDER_MARK_START = cython.declare(cython.uchar, BYTE_ORDER_MARK.encode()[0
 class Reader:
     """Plays text on a well, and adds a record to `records` at each line end.
 
-    A game moves to the tall well at a height of `flat_rows`, or when its clears have run up
-    `most_debt`. That well keeps `resident_pages` pages of 2 ** `page_bits` rows in memory.
-    Only tests change these limits.
+    A game starts in the flat well, and moves to a tall one if it outgrows that. The tall well keeps
+    `resident_pages` pages of 2 ** `page_bits` rows in memory. Only tests change these limits.
     """
 
-    def __init__(
-        self,
-        rules: Rules,
-        flat_rows: int = 1 << 18,
-        most_debt: int = 4096,
-        page_bits: int = 12,
-        resident_pages: int = 512,
-    ) -> None:
-        self.table = MoveTable(rules)
-        self.codes = cython.cast(cython.p_uchar, calloc(2, PLANE))
-        if not self.codes:
-            raise MemoryError
+    def __init__(self, flat: FlatWell, page_bits: int = 12, resident_pages: int = 512) -> None:
+        self.table = flat.table
+        self.flat = flat
+        self.codes = cython.cast(cython.p_uchar, zeros(2 * PLANE))
         self.records = Records()
-        self.flat = FlatWell(self.table, flat_rows, most_debt)
         self.paging = (page_bits, resident_pages)
         for separator in SEPARATORS:
             spelling = separator.encode("utf-8", "surrogateescape")
@@ -129,8 +119,7 @@ class Reader:
         if self.tall is not None:
             return self.tall.height, self.tall.cleared, self.tall.top_rows(count)
         height: Index = self.flat.height
-        self.flat.catch_up(max(0, height - count))
-        rows = [self.flat.rows[y] for y in range(height, max(0, height - count), -1)]
+        rows = [self.flat.row(y) for y in range(height, max(0, height - count), -1)]
         return height, self.flat.cleared, rows
 
 
@@ -178,7 +167,7 @@ def _play_run(reader: Reader, text: Text, at: Index, stop: Index) -> Index:
     codes: cython.p_uchar = reader.codes
     count: Index = 0
     stop = min(stop - 8, at + LONGEST_RUN)  # A word is loaded as 8 bytes.
-    if reader.tall is None and table.short_words and reader.flat.small_pieces:
+    if reader.tall is None and table.has_pairs and table.has_small_pieces:
         at = reader.flat.play_pairs(text, at, stop, cython.address(reader.moves))
         _outgrow(reader)
         return at

@@ -20,3 +20,6 @@ cdef class Records:
     cpdef int mark_bad(self, Index row) except -1
     cdef Index* column_at(self, Index index) noexcept
     cdef int reserve(self, Index more) except -1
+
+
+cdef void copy_record(Records source, Index source_row, Records target, Index row) noexcept

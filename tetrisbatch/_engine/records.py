@@ -137,3 +137,9 @@ def _count_below(numbers: cython.pointer[Index], count: Index, limit: Index) -> 
     for row in range(count):
         found += cython.cast(cython.ulonglong, numbers[row] - limit) >> 63
     return found
+
+
+def copy_record(source: Records, source_row: Index, target: Records, row: Index) -> cython.void:
+    index: Index
+    for index in range(_COLUMN_COUNT):
+        target.column_at(index)[row] = source.column_at(index)[source_row]

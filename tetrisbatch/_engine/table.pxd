@@ -1,4 +1,5 @@
 from libc.stdint cimport int64_t, uint16_t, uint64_t
+from libc.stdlib cimport calloc
 from libc.string cimport memcpy
 
 ctypedef const unsigned char* Text
@@ -15,10 +16,10 @@ cdef enum:
 
 # Every legal move has a *number*. Its *code* is the number's low byte, from 1 to 127, plus LAST if
 # its line ends there. LAST alone ends a line too. The number's high byte lies PLANE bytes further
-# on, which is beyond the codes of the largest block and their padding.
+# on, which is beyond the codes of the largest block, and all that a lane reads after them.
 cdef enum:
     LAST = 0x80
-    PLANE = (1 << 18) + 2048
+    PLANE = (3 << 17) + 2048
 
 cdef enum:  # These are the kinds of byte. A separator or a line end is a *delimiter*.
     OTHER, SEPARATOR, LINE_END
@@ -46,20 +47,35 @@ cdef struct Lexicon:  # This hash table of the moves' spellings is small enough 
 
 cdef class MoveTable:
     cdef Move* moves
-    cdef Lexicon lexicon
+    cdef readonly dict by_word  # It lists the moves' numbers by their spellings,
+    cdef Lexicon lexicon  # and this is the same for C.
     cdef Index count
     cdef MovePointer* by_number
     cdef readonly Index numbers  # This is the length of `by_number`.
-    # With short words, there are at most seven pieces and every move is a letter and a digit.
-    # Then `by_pair` gives a move's number by those two bytes.
-    cdef readonly bint short_words
+    # If every move is a *pair* of a letter and a digit, and its number fits one code, `by_pair`
+    # gives that number by those two bytes.
+    cdef readonly bint has_pairs
     cdef unsigned char* by_pair
+    cdef readonly bint has_small_pieces  # No piece is over 4 wide or 3 tall.
+    # Rules are *like the standard ones* if they have a well of 10 and up to seven small pieces,
+    # which neither turn nor overhang by more than a row. A move's number is then 16 times its
+    # piece, from 1, plus its column.
+    cdef readonly bint is_like_standard
     cdef unsigned char kinds[256]
+    cdef unsigned char delimiters[16]  # Each ASCII delimiter is listed by its low four bits.
     cdef int width, widest_piece, tallest_piece
     cdef Row full_row
 
 
 # These functions are here so that other modules inline them.
+
+cdef inline void* zeros(Index size) except NULL:
+    """Allocate so many bytes. The system supplies each page only when it is first used."""
+    cdef void* memory = calloc(size, 1)
+    if not memory:
+        raise MemoryError
+    return memory
+
 
 cdef inline bint is_ascii_delimiter(MoveTable table, unsigned char byte) noexcept:
     """Say whether a byte surely ends a word. A byte above 127 may be inside a character."""

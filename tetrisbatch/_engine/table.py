@@ -1,7 +1,7 @@
 """Works out every legal move once, from the drawings in the rules."""
 
 import cython
-from cython.cimports.libc.stdlib import calloc, free
+from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memset
 from cython.cimports.tetrisbatch._engine.table import (
     LAST,
@@ -16,6 +16,7 @@ from cython.cimports.tetrisbatch._engine.table import (
     home_of,
     key_of,
     slot_of,
+    zeros,
 )
 
 from tetrisbatch._rules.moves import SEPARATORS, spellings
@@ -24,7 +25,6 @@ from tetrisbatch._rules.shape import Shape
 
 FAR = 1 << 61  # It is more than any height.
 GOLDEN = 0x9E3779B97F4A7C15  # This is 2**64 over the golden ratio, a good multiplier for hashing.
-MOST_SHORT_PIECES = 7  # The code of a short word has three bits for the piece, which are not 0.
 SMALL_LETTER_BIT = 0x20
 
 
@@ -38,31 +38,39 @@ class MoveTable:
         shapes = dict(legal_moves(rules))
         spelt = dict(spellings(rules))
         pieces = list(rules.pieces)
-        self.short_words = len(pieces) <= MOST_SHORT_PIECES and max(map(len, spelt)) == 2
-        if self.short_words:
-            numbers = [_short_number(pieces.index(piece), column) for piece, column, _ in shapes]
-        else:
-            numbers = [_serial_number(index) for index in range(len(shapes))]
-        self.count = len(shapes)
-        self.numbers = (max(numbers) // LAST + 1) * LAST  # Every code below LAST has an entry.
-        self.moves = cython.cast(MovePointer, _zeros(self.count * cython.sizeof(Move)))
-        self.by_number = cython.cast(
-            cython.pointer[MovePointer], _zeros(self.numbers * cython.sizeof(MovePointer))
-        )
-        self.by_pair = cython.cast(cython.p_uchar, _zeros(1 << 16))
         self.width = rules.width
         self.full_row = (1 << rules.width) - 1
         self.widest_piece = max([shape.width for shape in shapes.values()])
         self.tallest_piece = max([shape.height for shape in shapes.values()])
+        self.has_small_pieces = self.widest_piece <= 4 and self.tallest_piece <= 3
+        self.has_pairs = len(shapes) < LAST and max(map(len, spelt)) == 2
+        self.is_like_standard = (
+            self.has_pairs
+            and self.has_small_pieces
+            and rules.width == 10
+            and len(pieces) <= 7
+            and max(map(_overhang, set(shapes.values()))) <= 1
+        )
+        if self.is_like_standard:
+            numbers = [16 * (pieces.index(piece) + 1) + column for piece, column, _ in shapes]
+        else:
+            numbers = [_serial_number(index) for index in range(len(shapes))]
+        self.count = len(shapes)
+        self.numbers = (max(numbers) // LAST + 1) * LAST  # Every code below LAST has an entry.
+        self.moves = cython.cast(MovePointer, zeros(self.count * cython.sizeof(Move)))
+        self.by_number = cython.cast(
+            cython.pointer[MovePointer], zeros(self.numbers * cython.sizeof(MovePointer))
+        )
+        self.by_pair = cython.cast(cython.p_uchar, zeros(1 << 16))
         index: Index
         for index, (name, shape) in enumerate(shapes.items()):
             _describe(self.moves + index, shape, name[1])
             self.by_number[numbers[index]] = self.moves + index
         by_name = dict(zip(shapes, numbers, strict=True))
-        words = {spelling.encode(): by_name[name] for spelling, name in spelt.items()}
-        _list_words(cython.address(self.lexicon), words)
-        if self.short_words:
-            for word, number in words.items():
+        self.by_word = {spelling.encode(): by_name[name] for spelling, name in spelt.items()}
+        _list_words(cython.address(self.lexicon), self.by_word)
+        if self.has_pairs:
+            for word, number in self.by_word.items():
                 pair = int.from_bytes(word, "little")
                 self.by_pair[pair] = self.by_pair[pair ^ SMALL_LETTER_BIT] = number
         self.kinds[ord("\n")] = LINE_END
@@ -70,6 +78,9 @@ class MoveTable:
             encoded = separator.encode("utf-8", "surrogateescape")
             if len(encoded) == 1:
                 self.kinds[encoded[0]] = SEPARATOR
+        for byte in range(128):
+            if self.kinds[byte]:  # No two of them have the same low four bits.
+                self.delimiters[byte % 16] = byte
 
     def __dealloc__(self) -> None:
         free(self.moves)
@@ -80,23 +91,18 @@ class MoveTable:
         free(self.lexicon.numbers)
 
 
-def _short_number(piece_index: int, column: int) -> int:
-    """Return a number whose two hex digits are the piece and the column, as the lanes need."""
-    return 16 * (piece_index + 1) + column
+def _overhang(shape: Shape) -> int:
+    """Return how far above the piece's lowest row any of its columns starts."""
+    bottoms: dict[int, int] = {}
+    for x, y in shape.cells:
+        bottoms[x] = min(y, bottoms.get(x, y))
+    return max(bottoms.values())
 
 
 def _serial_number(index: int) -> int:
     """Return the next number in order whose low byte is a code, from 1 to just below LAST."""
     high_byte, place = divmod(index, LAST - 1)
     return 256 * high_byte + place + 1
-
-
-@cython.cfunc
-def _zeros(size: Index) -> cython.p_void:
-    memory: cython.p_void = calloc(size, 1)
-    if not memory:
-        raise MemoryError
-    return memory
 
 
 @cython.cfunc
@@ -118,9 +124,9 @@ def _list_words(lexicon: cython.pointer[Lexicon], words: dict[bytes, int]) -> No
     size: Index = (1 << bits) + count  # A search may run on past the last home.
     lexicon.hash_shift = 64 - bits
     entries: Index = count + 1  # Entry 0 stays empty.
-    lexicon.slots = cython.cast(cython.p_ushort, _zeros(size * cython.sizeof(cython.ushort)))
-    lexicon.keys = cython.cast(cython.pointer[Word], _zeros(entries * cython.sizeof(Word)))
-    lexicon.numbers = cython.cast(cython.p_ushort, _zeros(entries * cython.sizeof(cython.ushort)))
+    lexicon.slots = cython.cast(cython.p_ushort, zeros(size * cython.sizeof(cython.ushort)))
+    lexicon.keys = cython.cast(cython.pointer[Word], zeros(entries * cython.sizeof(Word)))
+    lexicon.numbers = cython.cast(cython.p_ushort, zeros(entries * cython.sizeof(cython.ushort)))
     index: Index
     for index, word in enumerate(words, 1):
         padded: bytes = word.ljust(cython.sizeof(Word))

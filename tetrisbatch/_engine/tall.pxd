@@ -15,7 +15,6 @@ cdef struct Gap:  # It stands for the rows strictly between these two.
 cdef class TallWell(Pages):
     cdef MoveTable table
     cdef Row full_row
-    cdef bint small_pieces
     cdef Index tops[COLUMNS + SIDE]
     cdef Index height, cleared, last_row
     cdef Index highest_at_clear  # This is the greatest height at which the stack has lost a row.

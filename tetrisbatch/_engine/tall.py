@@ -27,18 +27,16 @@ from cython.cimports.tetrisbatch._engine.tall import GROUP, GROUP_BITS
 class TallWell(Pages):
     def __init__(self, flat: FlatWell, page_bits: int, resident_limit: int) -> None:
         """Take over the game that a flat well holds."""
-        flat.catch_up(0)
         super().__init__(flat.table.width, page_bits, resident_limit)
         self.table = flat.table
         self.full_row = flat.table.full_row
-        self.small_pieces = flat.small_pieces
         self.height = self.last_row = flat.height
         self.cleared = flat.cleared
         self.highest_at_clear = flat.highest_at_clear
         self.dead.low = self.dead.high = NO_ROW
         index: Index
         for index in range(flat.height + 1):
-            entry(self, 0, index)[0] = flat.rows[index]
+            entry(self, 0, index)[0] = flat.row(index)
         for index in range(flat.table.width):
             self.tops[index] = flat.tops[index]
 
@@ -71,7 +69,7 @@ class TallWell(Pages):
                 _drop_near_top(self, tops, move, support)
                 continue
             _drop_anywhere(self, move)
-            if self.small_pieces:
+            if self.table.has_small_pieces:
                 page_start: Index = self.last_row >> self.page_bits << self.page_bits
                 self.near.low = max(page_start, self.plain_from)
                 self.near.high = page_start + (1 << self.page_bits) - 3

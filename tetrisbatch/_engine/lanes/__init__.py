@@ -1,9 +1,17 @@
-"""Many games at once, one in each lane of a vector.
+"""Plays many games at once, one in each lane of a vector. docs/engine.md explains how.
 
-`scanner` turns text into codes, `dealer` cuts them into a run for each lane, and a `player` plays
-them: `skyline` while no row is cleared, or else `window`, or `broad` for other rules. `guide`
-speeds up the games that are too long for one lane.
+Read `twins` first: it has the same ideas in plain Python, for one game. Then follow a block:
 
-Vector code is written against `vectors.pxd`, and compiled once for each folder here, whose
-`vectors.h` supplies those operations for one instruction set.
+    dispatcher     takes it through these steps, and chooses the kernel
+    pair_scanner   turns its text into codes, or else `word_scanner` does
+    batch          holds the codes, cuts them into a slice for each lane, and reads the results
+    skyline        is the kernel for games that clear no row,
+    window         is the one for games that clear many,
+    broad          and the one for other rules
+    retries        plays the short games again on which a kernel gave up, in a deeper window
+    guide          plays the long ones, and skips most of their moves on a `lazy_well`
+
+`kernel` declares what scanners and kernels have in common. They are written against vectors.pxd,
+and compiled once for each back end: a folder here whose vectors.h supplies those operations for one
+instruction set. The .pxd files that have no module hold what several of them inline.
 """

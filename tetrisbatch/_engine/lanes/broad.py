@@ -1,45 +1,32 @@
 # cython: cdivision=True
-"""Plays as `skyline` does, more slowly, for a well of any width and pieces of up to 7 by 7.
+"""Plays as `skyline` does, for a well of any width and pieces of up to 7 by 7, but more slowly.
 
-There are too many moves for a vector to look up. Each has an entry of 16 bytes, and every step
-transposes the entries of its lanes. The columns form seven sets, and no trail is left.
+Its twin is twins/skyline.py too. The columns fall into seven groups, as they fall into four in
+columns.pxd. There are too many moves for a vector to look up. So each code has an *entry* of 16
+bytes, and every step transposes the entries of its lanes into 16 vectors.
+
+Nothing sinks here, and no checkpoint is written. A game is given up once its height reaches 255.
 """
 
 import cython
 from cython.cimports.libc.string import memset
-from cython.cimports.tetrisbatch._engine.lanes.player import (
-    LARGEST_VECTOR,
-    SETS,
-    STRIDE,
-    Deal,
-    Player,
+from cython.cimports.tetrisbatch._engine.lanes import vectors as v
+from cython.cimports.tetrisbatch._engine.lanes import watch as w
+from cython.cimports.tetrisbatch._engine.lanes.batch import MOST_LANES, Batch, Layout
+from cython.cimports.tetrisbatch._engine.lanes.entry import (
+    BOTTOMS,
+    COLUMN,
+    ENTRY_SIZE,
+    GOES_ON,
+    GROUPS,
+    TOPS,
 )
-from cython.cimports.tetrisbatch._engine.lanes.steps import gather
-from cython.cimports.tetrisbatch._engine.lanes.vectors import (
-    VECTOR,
-    Bytes,
-    Words,
-    as_bytes,
-    at_most,
-    equal_bytes,
-    every_byte,
-    exceeds,
-    higher,
-    lower,
-    minus,
-    pick,
-    store,
-)
-from cython.cimports.tetrisbatch._engine.lanes.watch import (
-    Fall,
-    Watch,
-    highest,
-    start_watch,
-    watch_stride,
-    words,
-)
+from cython.cimports.tetrisbatch._engine.lanes.kernel import Kernel
+from cython.cimports.tetrisbatch._engine.lanes.transpose import load_transposed
+from cython.cimports.tetrisbatch._engine.lanes.vectors import Bytes
 from cython.cimports.tetrisbatch._engine.table import (
     COLUMNS,
+    LAST,
     PLANE,
     Index,
     MovePointer,
@@ -47,128 +34,140 @@ from cython.cimports.tetrisbatch._engine.table import (
     Text,
 )
 
+Games = cython.struct(
+    tops=Bytes[COLUMNS],
+    height=Bytes,
+    watch=w.Watch,
+    is_touched=Bytes[COLUMNS],  # Is this the column of its group that the current piece may touch?
+    grounds=Bytes[GROUPS],  # These are the tops of those columns.
+)
+
 
 @cython.final
 @cython.cclass
-class LanePlayer(Player):
+class Broad(Kernel):
     memory: bytearray
-    entries: (
-        cython.p_uchar
-    )  # by a move's number: a bottom for each set, a top for each, and its column
+    entries: cython.p_uchar  # They are listed by a code's two bytes, with or without LAST.
     width: cython.int
 
-    def __init__(self, table: MoveTable) -> None:
-        self.lanes, self.lane_size = VECTOR, 1
-        self.longest_line, self.least_cost = 255 - STRIDE * table.tallest_piece - 1, 0.3
-        self.width = table.width
-        self.memory = bytearray(b"\xff") * (16 * table.numbers)
-        self.entries = self.memory
+    @staticmethod
+    def accepts(table: MoveTable) -> bool:
+        return max(table.widest_piece, table.tallest_piece) <= GROUPS
 
-    def accepts(self, table: MoveTable) -> bool:
-        return max(table.widest_piece, table.tallest_piece) <= SETS
+    def __init__(self, table: MoveTable) -> None:
+        self.layout = Layout(lanes=v.SIZE, lane_size=1, gave_up_from=255)
+        self.least_cost = 0.3
+        self.width = table.width
+        codes: Index = table.numbers + LAST
+        self.memory = bytearray(ENTRY_SIZE * codes)
+        self.entries = self.memory
+        code: Index
+        for code in range(codes):  # Each starts as no move.
+            entry: cython.p_uchar = self.entries + ENTRY_SIZE * code
+            memset(entry + BOTTOMS, 255, GROUPS)
+            entry[GOES_ON] = 0 if code & LAST else 255
 
     @cython.cfunc
     @cython.exceptval(check=False)
     def learn(self, number: cython.int, move: MovePointer) -> cython.void:
-        entry: cython.p_uchar = self.entries + 16 * number
-        entry[2 * SETS] = move.column
+        code: cython.int
         x: cython.int
-        for x in range(move.width):
-            entry[(move.column + x) % SETS] = move.bottoms[x]
-            entry[(move.column + x) % SETS + SETS] = move.tops[x]
+        for code in (number, number + LAST):
+            entry: cython.p_uchar = self.entries + ENTRY_SIZE * code
+            entry[COLUMN] = move.column
+            for x in range(move.width):
+                group: cython.int = (move.column + x) % GROUPS
+                entry[BOTTOMS + group] = move.bottoms[x]
+                entry[TOPS + group] = move.tops[x]
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def play(self, deal: cython.pointer[Deal]) -> cython.void:
+    def play(self, batch: Batch) -> cython.void:
+        sources = cython.declare(Text[MOST_LANES])
+        entry = cython.declare(Bytes[ENTRY_SIZE])
+        games_storage = cython.declare(Games)
+        games: cython.pointer[Games] = cython.address(games_storage)
+        memset(games, 0, cython.sizeof(Games))
         entries: Text = self.entries
-        chosen = cython.declare(Text[LARGEST_VECTOR])
-        numbers = cython.declare(cython.ushort[LARGEST_VECTOR])
-        high_bytes = cython.declare(Bytes[STRIDE])
-        codes = cython.declare(Bytes[STRIDE])
-        entry = cython.declare(Bytes[16])
-        falls = cython.declare(Fall[STRIDE])
-        columns = cython.declare(Bytes[COLUMNS])
-        watch = cython.declare(Watch)
-        start_watch(cython.address(watch))
-        memset(columns, 0, cython.sizeof(columns))
-        tall: Bytes = every_byte(self.longest_line)
-        floor: Bytes = every_byte(0)
-        x: cython.int
-        part: cython.int
+        width: cython.int = self.width
         step: Index
-        at: Index = 0
-        while at < deal.steps:
-            gather(deal.runs, at, codes)
-            gather(deal.runs, at + PLANE, high_bytes)
-            height: Bytes = minus(highest(columns, self.width), floor)
-            watch.lost |= ~at_most(height, tall)
-            height = lower(height, tall)
-            for x in range(self.width):
-                columns[x] = lower(minus(columns[x], floor), tall)
-            floor = every_byte(0)
-            for step in range(STRIDE):
-                for x in range(2):
-                    number: Words = words(x, codes[step] & 127, high_bytes[step])
-                    store(cython.cast(cython.p_uchar, numbers) + x * VECTOR, as_bytes(number))
-                for part in range(VECTOR // 16):
-                    for x in range(16):  # `words` has dealt eight of each part to each half
-                        place: cython.int = x // 8 * (VECTOR // 2) + 8 * part + x % 8
-                        chosen[16 * part + x] = entries + 16 * numbers[place]
-                gather(chosen, 0, entry)
-                height = _fall(columns, self.width, entry, floor, height, falls + step)
-                floor = pick(exceeds(codes[step], -1), floor, height)
-            watch_stride(cython.address(watch), codes, falls, deal.heights + at * VECTOR, SETS)
-            at += STRIDE
+        lane: cython.int
+        for step in range(batch.steps):
+            for lane in range(v.SIZE):
+                code: Text = batch.slices[lane] + step
+                sources[lane] = entries + ENTRY_SIZE * (code[0] | code[PLANE] << 8)
+            load_transposed(sources, 0, entry)
+
+            landing: Bytes = _find_landing(games, width, entry)
+            _note_holes(games, entry, landing)
+            lowest_top: Bytes = _raise_tops(games, width, entry, landing)
+            gives_up: Bytes = w.may_be_full(games.watch, lowest_top)
+            v.store(batch.heights + step * v.SIZE, games.height | gives_up)
+            games.height &= entry[GOES_ON]
+            games.watch = w.restart(games.watch, entry[GOES_ON])
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _fall(
-    columns: cython.pointer[Bytes],
-    width: cython.int,
-    entry: cython.pointer[Bytes],
-    floor: Bytes,
-    before: Bytes,
-    fall: cython.pointer[Fall],
+def _find_landing(
+    games: cython.pointer[Games], width: cython.int, entry: cython.pointer[Bytes]
 ) -> Bytes:
-    """Drop each lane's piece, and return the new height."""
-    picked = cython.declare(Bytes[COLUMNS])
-    grounds = cython.declare(Bytes[SETS])
-    landing: Bytes = floor
-    which: cython.int
-    x: cython.int
-    for which in range(SETS):
-        ground: Bytes = every_byte(0)
-        distance: Bytes = every_byte(which) - entry[2 * SETS]
-        x = which
+    """Fetch the grounds under each lane's piece, and return the row in which it lands."""
+    landing: Bytes = v.splat(0)
+    group: cython.int
+    for group in range(GROUPS):
+        ground: Bytes = v.splat(0)
+        distance: Bytes = v.splat(group) - entry[COLUMN]  # It wraps around left of the piece.
+        x: cython.int = group
         while x < width:
-            picked[x] = at_most(distance, every_byte(SETS - 1))
-            ground |= columns[x] & picked[x]
-            distance += every_byte(SETS)
-            x += SETS
-        grounds[which] = ground
-        landing = higher(landing, minus(ground, entry[which]))
-    height: Bytes = before
-    deepest: Bytes = every_byte(255)
-    lowest: Bytes = every_byte(255)
-    overhang: Bytes = every_byte(0)  # the most rows of holes from the landing up
-    for which in range(SETS):
-        untouched: Bytes = equal_bytes(entry[which], every_byte(255))
-        deepest = lower(deepest, grounds[which] | untouched)
-        overhang = higher(overhang, entry[which] & at_most(grounds[which], landing) & ~untouched)
-        top: Bytes = landing + entry[SETS + which] & ~untouched
-        height = higher(height, top)
-        x = which
+            games.is_touched[x] = v.at_most(distance, v.splat(GROUPS - 1))
+            ground |= games.tops[x] & games.is_touched[x]
+            distance += v.splat(GROUPS)
+            x += GROUPS
+        games.grounds[group] = ground
+        landing = v.max(landing, v.saturating_sub(ground, entry[BOTTOMS + group]))
+    return landing
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _note_holes(
+    games: cython.pointer[Games], entry: cython.pointer[Bytes], landing: Bytes
+) -> cython.void:
+    lowest_ground: Bytes = v.splat(255)
+    overhang: Bytes = v.splat(0)  # So many rows from the landing up have a hole.
+    group: cython.int
+    for group in range(GROUPS):
+        is_absent: Bytes = v.is_byte(entry[TOPS + group], 0)
+        ground: Bytes = games.grounds[group] | is_absent
+        lowest_ground = v.min(lowest_ground, ground)
+        overhang = v.max(overhang, entry[BOTTOMS + group] & v.at_most(ground, landing))
+    games.watch = w.note_holes(games.watch, lowest_ground, landing + overhang)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _raise_tops(
+    games: cython.pointer[Games], width: cython.int, entry: cython.pointer[Bytes], landing: Bytes
+) -> Bytes:
+    """Put each piece down, and return the lowest top. Then empty the well if its game is over."""
+    lowest_top: Bytes = v.splat(255)
+    group: cython.int
+    for group in range(GROUPS):
+        is_absent: Bytes = v.is_byte(entry[TOPS + group], 0)
+        piece_top: Bytes = v.saturating_add(landing, entry[TOPS + group]) & ~is_absent
+        games.height = v.max(games.height, piece_top)
+        x: cython.int = group
         while x < width:
-            columns[x] = higher(columns[x], top & picked[x])
-            lowest = lower(lowest, columns[x])
-            x += SETS
-    fall.height = height - floor
-    fall.growth = height - before
-    fall.covered = height - landing - overhang
-    fall.deepest = height - deepest
-    fall.lowest = height - lowest
-    return height
+            top: Bytes = v.max(games.tops[x], piece_top & games.is_touched[x])
+            lowest_top = v.min(lowest_top, top)
+            games.tops[x] = top & entry[GOES_ON]
+            x += GROUPS
+    return lowest_top

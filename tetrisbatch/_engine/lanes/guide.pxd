@@ -1,9 +1,6 @@
+from tetrisbatch._engine.lanes.batch cimport Batch
 from tetrisbatch._engine.reader cimport Reader
-from tetrisbatch._engine.table cimport Index, Text
-
-cdef struct Trail:  # of one lane
-    Text run, marks
-    Index lanes
+from tetrisbatch._engine.table cimport Index
 
 
-cdef Index play_guided(Reader reader, Trail* trail, Index step, Index stop) except -1
+cdef Index play_guided(Reader reader, Batch batch, Index index, Index start, Index moves) except -1

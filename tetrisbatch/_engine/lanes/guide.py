@@ -1,88 +1,121 @@
 # cython: cdivision=True
-"""Plays a game exactly, but leaps along the trail of a `skyline` lane wherever that must be right.
+"""Plays a long game exactly, but skips ahead along a `skyline` lane wherever that must be right.
 
 The lane's stack is not the game's: it has missed every clear, and may have begun in mid-line. But
-a stack soon forgets its past. Once the well's tops equal the lane's, give or take a constant,
-pieces land alike in both. Once every row from before that has been covered as well, the lane has
-watched all the rows that could still fill, so nothing clears before its next doubt.
+a stack soon forgets its past. So the guide goes through three stages, again and again:
+
+1. It plays in the well until the tops *agree* with a checkpoint of the lane, give or take a
+   constant. From there on, pieces land alike in both until a row clears.
+2. It plays on until all the rows of that moment lie below the lowest top. The lane has then seen
+   every cell of each row that can still fill, so its watch holds for the true game.
+3. It skips to the first stride in which the lane says that a row may fill.
 """
 
 import cython
-from cython.cimports.tetrisbatch._engine.flat import FlatWell
-from cython.cimports.tetrisbatch._engine.lanes.guide import Trail
-from cython.cimports.tetrisbatch._engine.lanes.player import DOUBT, FIELD, STRIDE, WIDTH
+from cython.cimports.tetrisbatch._engine.lanes.batch import (
+    CHECKPOINT_VECTORS,
+    MAY_CLEAR,
+    RISE,
+    STRIDE,
+    WIDTH,
+    Batch,
+)
+from cython.cimports.tetrisbatch._engine.lanes.lazy_well import LazyWell
 from cython.cimports.tetrisbatch._engine.reader import Reader
-from cython.cimports.tetrisbatch._engine.table import LAST, Index
+from cython.cimports.tetrisbatch._engine.table import LAST, Index, Text
+
+# A lane's checkpoints are one byte of each vector, so they lie `vector_size` bytes apart.
+Lane = cython.struct(codes=Text, checkpoints=Text, vector_size=Index)
 
 
-def play_guided(reader: Reader, trail: cython.pointer[Trail], step: Index, stop: Index) -> Index:
-    """Play these steps of a run, all of one line, and return how many were leapt over."""
-    well: FlatWell = reader.flat
-    leapt: Index = 0
-    agreed_at: Index = -1  # the height since which the lane has been right
-    cleared: Index = 0
-    if not reader.moves and _field(trail, step // STRIDE, WIDTH) != DOUBT:
-        agreed_at = 0
+def play_guided(reader: Reader, batch: Batch, index: Index, start: Index, moves: Index) -> Index:
+    """Play a game's moves, which lane `index` had from `start` on. Return how many it skipped."""
+    well: LazyWell = reader.flat
+    lane: Lane = Lane(batch.slices[index], batch.checkpoints + index, batch.layout.lanes)
+    step: Index = batch.codes + start - lane.codes
+    stop: Index = step + moves
+    last_stride: Index = (stop - 1) // STRIDE
+    skipped: Index = 0
+
+    # A lane that has played the game from its first move agrees with it from the floor up.
+    agrees: cython.bint = reader.moves == 0 and not _may_clear(lane, step // STRIDE)
+    agreed_at_height: Index = 0
     while step < stop:
-        if step % STRIDE == 0 and stop - step > 2 * STRIDE and reader.tall is None:
-            mark: Index = step // STRIDE
-            if not _agrees(well, trail, mark):
-                agreed_at = -1
-            elif agreed_at < 0 or cleared != well.cleared:
-                agreed_at, cleared = well.height, well.cleared
-            elif well.lowest_top() >= agreed_at:
-                last: Index = (stop - 1) // STRIDE
-                mark = _leap(well, trail, mark, last)
-                is_over: cython.bint = mark == last and trail.run[stop - 1] & LAST
-                if not is_over or _field(trail, mark, WIDTH) == DOUBT:  # or no row is looked at
-                    well.catch_up(well.lowest_top())
-                count: Index = mark * STRIDE - step
-                step += count
-                leapt += count
-                reader.moves += count
-                agreed_at = -1
-        count = min(stop - step, STRIDE - step % STRIDE)
-        reader.play_codes(trail.run + step, count)
+        count: Index = min(stop - step, STRIDE - step % STRIDE)
+        cleared_before: Index = well.cleared
+        reader.play_codes(lane.codes + step, count)
         step += count
-    return leapt
+        stride: Index = step // STRIDE
+        if stride + 2 > last_stride or reader.tall is not None:
+            break
 
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _field(trail: cython.pointer[Trail], mark: Index, field: Index) -> Index:
-    return trail.marks[field * FIELD + mark * trail.lanes]
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _agrees(well: FlatWell, trail: cython.pointer[Trail], mark: Index) -> cython.bint:
-    offset: Index = well.tops[0] - _field(trail, mark, 0)
-    differences: Index = _field(trail, mark, WIDTH) == DOUBT
-    x: cython.int
-    for x in range(1, WIDTH):
-        differences |= well.tops[x] - _field(trail, mark, x) - offset
-    return not differences
+        if well.cleared > cleared_before or _may_clear(lane, stride):
+            agrees = False
+        lowest_top: Index = well.lowest_top()
+        if not agrees:
+            agrees = _has_same_tops(well, lowest_top, lane, stride) and not _may_clear(lane, stride)
+            agreed_at_height = well.height
+        elif lowest_top >= agreed_at_height:
+            goal: Index = _skip(well, lane, stride, last_stride)
+            ends_quietly: cython.bint = (
+                goal == last_stride and lane.codes[stop - 1] & LAST and not _may_clear(lane, goal)
+            )
+            if not ends_quietly:  # A game that ends with no further clear never needs its rows.
+                well.fill_from(well.lowest_top())
+            skipped += goal * STRIDE - step
+            reader.moves += goal * STRIDE - step
+            step = goal * STRIDE
+            agrees = False
+    reader.play_codes(lane.codes + step, stop - step)
+    return skipped
 
 
 @cython.cfunc
 @cython.exceptval(-1)
-def _leap(well: FlatWell, trail: cython.pointer[Trail], mark: Index, last: Index) -> Index:
-    """Go on to the next doubt, or the last mark, and return that mark."""
-    last = min(last, mark + (well.ceiling - well.height - 1) // (3 * STRIDE))
-    end: Index = mark
-    while end < last and _field(trail, end, WIDTH) != DOUBT:
-        end += 1
-    offset: Index = well.tops[0] - _field(trail, mark, 0)
+def _skip(well: LazyWell, lane: Lane, stride: Index, last_stride: Index) -> Index:
+    """Skip to the first stride that may clear, or as far as there is room. Return that stride."""
+    room: Index = (well.ceiling - well.height - 1) // (3 * STRIDE)
+    goal: Index = stride
+    while goal < min(last_stride, stride + room) and not _may_clear(lane, goal):
+        goal += 1
+
+    # Each hop goes half of the way, as the latest moves are the ones that will be filled in.
+    lowest_top: Index = well.lowest_top()
     tops = cython.declare(Index[WIDTH])
     x: cython.int
-    while mark < end:  # in ever shorter hops, as it is the latest that will be wanted again
-        first: Index = mark
-        while 2 * mark < first + end:
-            offset += _field(trail, mark, WIDTH)
-            mark += 1
+    while stride < goal:
+        hop: Index = (goal - stride + 1) // 2
+        codes: Text = lane.codes + stride * STRIDE
+        for _ in range(hop):
+            lowest_top += _checkpoint(lane, stride, RISE)
+            stride += 1
         for x in range(WIDTH):
-            tops[x] = _field(trail, mark, x) + offset
-        well.put_off(trail.run + first * STRIDE, (mark - first) * STRIDE, tops)
-    return end
+            tops[x] = lowest_top + _checkpoint(lane, stride, x)
+        well.skip(codes, hop * STRIDE, tops)
+    return goal
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _has_same_tops(well: LazyWell, lowest_top: Index, lane: Lane, stride: Index) -> cython.bint:
+    differences: Index = 0
+    x: cython.int
+    for x in range(WIDTH):
+        differences |= well.tops[x] - lowest_top - _checkpoint(lane, stride, x)
+    return differences == 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _may_clear(lane: Lane, stride: Index) -> cython.bint:
+    return _checkpoint(lane, stride, RISE) == MAY_CLEAR
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _checkpoint(lane: Lane, stride: Index, figure: Index) -> Index:
+    """Return a column's top, or the RISE, from the checkpoint before this stride."""
+    return lane.checkpoints[(stride * CHECKPOINT_VECTORS + figure) * lane.vector_size]

@@ -1,56 +1,72 @@
+# The operations on vectors, named as in simdjson and Highway. Each back end's vectors.h supplies
+# them for one instruction set.
+#
+# Cython is told that a vector is a plain integer, so `a & b` or `a + 1` in Python compiles to one
+# instruction, which works on every lane. Those operators wrap around. A comparison gives a *mask*:
+# all ones in the lanes where it holds, and 0 in the others.
+#
+# A vector has 16, 32 or 64 bytes. CPUs move bytes cheaply only within each 16 of those, so some
+# operations treat a vector as one, two or four *sixteens*.
+
 from libc.stdint cimport uint64_t
 
-ctypedef uint64_t Mask  # a bit for each byte of a vector
-ctypedef unsigned char Table[16]
+ctypedef uint64_t Bits  # It has one bit for each byte, with the first byte in bit 0.
+ctypedef unsigned char Table[32]
 
-# What a back end's vectors.h supplies. Cython is told that the vectors are plain integers, so
-# `a & b` in Python compiles to one instruction. A comparison gives all ones where it holds, else 0.
 cdef extern from "vectors.h" nogil:
-    enum: VECTOR  # its bytes, in parts of 16
-    ctypedef unsigned char Bytes
-    ctypedef unsigned short Words  # of 16 bits
+    enum: SIZE "VECTOR_SIZE"  # A vector has so many bytes.
+    ctypedef unsigned char Bytes  # Each lane has 8 bits.
 
+    Bytes splat(int value)  # Every lane gets the value.
     Bytes load(const unsigned char* source)
-    Bytes load_table(const unsigned char* source)  # the same in each part
-    Bytes load_parts(const unsigned char* source, int stride)
-    Bytes load_lanes(const unsigned char** sources, long at)  # part n from sources[16 * n] + at
+    # These three load sixteen n from `source`, `source + n * stride` and `sources[16 * n] + at`.
+    Bytes load_repeated(const unsigned char* source)
+    Bytes load_strided(const unsigned char* source, int stride)
+    Bytes load_gathered(const unsigned char** sources, size_t at)
     void store(unsigned char* to, Bytes v)
-    void store_picked(unsigned char* to, Bytes v, int eight, const unsigned char* picks)  # 8 bytes
-    Mask top_bits(Bytes v)
+    # This stores the 8 bytes that `indices` choose from one sixteen of the vector.
+    void store_shuffled(unsigned char* to, Bytes v, int sixteen, const unsigned char* indices)
+    Bits movemask(Bytes mask)  # It collects the top bit of each byte.
 
-    Bytes every_byte(int n)
-    Bytes exceeds(Bytes v, int n)  # signed
-    Bytes pick(Bytes mask, Bytes a, Bytes b)  # a where the mask is all ones, or else b
-    Bytes higher(Bytes a, Bytes b)
-    Bytes lower(Bytes a, Bytes b)
-    Bytes plus(Bytes a, Bytes b)  # stops at 255
-    Bytes minus(Bytes a, Bytes b)  # stops at 0
-    Bytes look_up(Bytes table, Bytes v)  # by v's low 4 bits, within each part; 0 if v > 127
-    Bytes interleave_low(Bytes a, Bytes b)  # the first 8 bytes of each part
-    Bytes interleave_high(Bytes a, Bytes b)
+    Bytes max "vector_max"(Bytes a, Bytes b)
+    Bytes min "vector_min"(Bytes a, Bytes b)
+    Bytes saturating_add(Bytes a, Bytes b)  # The sum stops at 255.
+    Bytes saturating_sub(Bytes a, Bytes b)  # The difference stops at 0.
+    Bytes select "vector_select"(Bytes mask, Bytes if_set, Bytes otherwise)
 
-    Words overflow(Words a, Words b)  # the high half of their product
-    Bytes narrow(Words low, Words high)  # undoes interleaving; a word above 127 stays above 0
+    Bytes shuffle(Bytes v, Bytes indices)  # An index below 16 chooses a byte of its own sixteen.
+    Bytes lookup_32(const unsigned char* table, Bytes indices)  # Each index is below 32.
+    Bytes interleave_lower(Bytes a, Bytes b)  # It zips the first 8 bytes of their sixteens.
+    Bytes interleave_upper(Bytes a, Bytes b)  # It zips the last 8.
 
-cdef extern from * nogil:
+cdef extern from * nogil:  # GCC and clang have these for every instruction set.
     """
-    #define equal_bytes(a, b) ((Bytes)((a) == (b)))
+    #if WORD_SIZE == 4
+    typedef uint32_t Words __attribute__((vector_size(VECTOR_SIZE)));
+    #else
+    #define WORD_SIZE 2
+    typedef uint16_t Words __attribute__((vector_size(VECTOR_SIZE)));
+    #endif
+    #define WORD_BITS (8 * WORD_SIZE)
+    typedef signed char SignedBytes __attribute__((vector_size(VECTOR_SIZE)));
+    #define equal(a, b) ((Bytes)((a) == (b)))
+    #define signed_greater(v, n) ((Bytes)((SignedBytes)(v) > (signed char)(n)))
     #define is_zero(v) ((Words)((v) == 0))
-    typedef int Ints __attribute__((vector_size(32), aligned(4), may_alias));
-    #define store_eight_sums(to, from, n) (*(Ints *)(to) = *(Ints *)(from) + (int)(n))
     """
-    void store_eight_sums(int* to, int* source, int n)
-    Bytes equal_bytes(Bytes a, Bytes b)
+    enum: WORD_SIZE, WORD_BITS  # A word has 2 bytes, unless the module is compiled with 4.
+    ctypedef unsigned int Words  # Each lane has a word.
+
+    Bytes equal(Bytes a, Bytes b)
+    Bytes signed_greater(Bytes v, int n)  # It takes the bytes from 128 up as negative.
     Words is_zero(Words v)
     Bytes as_bytes "(Bytes)"(Words v)
     Words as_words "(Words)"(Bytes v)
-    int count_bits "__builtin_popcountll"(Mask n)
-
-
-cdef inline Bytes look_up_small(const unsigned char* table, Bytes v) noexcept nogil:
-    """0 above 15, which adding 0x70 takes past 127."""
-    return look_up(load_table(table), plus(v, every_byte(0x70)))
+    int count_ones "__builtin_popcountll"(Bits bits)
 
 
 cdef inline Bytes at_most(Bytes a, Bytes b) noexcept nogil:
-    return equal_bytes(lower(a, b), a)
+    return equal(min(a, b), a)
+
+
+cdef inline Bytes is_byte(Bytes v, int byte) noexcept nogil:
+    return equal(v, splat(byte))

@@ -1,91 +1,39 @@
-# How a lane that keeps only its columns' tops can tell that no row has been cleared.
-#
-# A row cannot fill once a piece has covered a hole in it, so the lane keeps a bit for each of its
-# top 16 rows: is it still *open*? There is *doubt* when an open row is below every column's top.
+# The watch of twins/skyline.py, for every lane at once. Read that first: each line here is one of
+# its `if`s, written with masks.
 
-from libc.string cimport memset
+from tetrisbatch._engine.lanes cimport vectors as v
+from tetrisbatch._engine.lanes.vectors cimport Bytes
 
-from tetrisbatch._engine.lanes.player cimport STRIDE
-from tetrisbatch._engine.lanes.vectors cimport *
-
-cdef struct Fall:  # of one piece. The last three count rows from the top.
-    Bytes height, growth
-    Bytes covered, deepest  # the rows from the one down to the other now have a hole
-    Bytes lowest  # column's top
-
-cdef struct Watch:
-    Words open_rows[2]  # bit 0 is the top row; each vector has half of the games
-    Bytes stray  # open rows below those are rare: how many rows reach down to the lowest, or 0
-    Bytes lost
-    Table from_bit[2]  # the low and the high byte of a word with ones from bit n on
-    Table strays[2]  # by the low or the high four bits of the rows that leave the 16
+cdef struct Watch:  # Every row has a hole, but for those in range(low, high) and from `fresh` up.
+    Bytes low, high, fresh
 
 
-cdef inline void start_watch(Watch* watch) noexcept nogil:
-    cdef int n, length
-    memset(watch, 0, sizeof(Watch))
-    for n in range(16):
-        watch.from_bit[0][n], watch.from_bit[1][n] = 0xFFFF << n, 0xFFFF << n >> 8
-        if n:
-            length = 1 + (n > 1) + (n > 3) + (n > 7)
-            watch.strays[0][n], watch.strays[1][n] = 16 + length, 20 + length
+cdef inline Watch note_holes(Watch watch, Bytes start, Bytes stop) noexcept nogil:
+    """Note that each row in range(start, stop) now has a hole."""
+    cdef Bytes trimmed = v.select(v.at_most(watch.high, stop), v.min(watch.high, start), watch.high)
+    watch.high = v.select(v.at_most(start, watch.fresh), trimmed, start)
+    watch.fresh = v.max(watch.fresh, stop)
+    watch.low = v.max(watch.low, stop & v.at_most(start, watch.low))
+    watch.low = v.max(watch.low, watch.fresh & v.at_most(watch.high, watch.low))
+    return watch
 
 
-cdef inline Bytes watch_stride(
-    Watch* watch, Bytes* codes, Fall* falls, unsigned char* heights, int tallest_piece
-) noexcept nogil:
-    """Write the heights after these falls, and return the lanes that were in doubt."""
-    cdef Bytes zero = every_byte(0), doubted = zero, lost = watch.lost, stray = watch.stray
-    cdef Bytes going_on, new_rows, left, doubt
-    cdef Bytes holes[2]
-    cdef Bytes sealed[2]
-    cdef Words rows[2]
-    cdef Words leaving[2]
-    cdef Words doubts[2]
-    cdef Words new
-    cdef Fall* fall
-    cdef int at, half
-    rows[0], rows[1] = watch.open_rows[0], watch.open_rows[1]
-    for at in range(STRIDE):
-        fall = falls + at
-        going_on = exceeds(codes[at], -1)
-        for half in range(2):
-            holes[half] = look_up_small(watch.from_bit[half], fall.covered)
-            holes[half] &= ~look_up_small(watch.from_bit[half], fall.deepest)
-            sealed[half] = look_up_small(watch.from_bit[half], fall.lowest)
-        new_rows = ~look_up(load_table(watch.from_bit[0]), fall.growth)
-        for half in range(2):  # multiplying by `new` + 1 shifts by that many rows
-            new = words(half, new_rows, zero)
-            leaving[half] = overflow(rows[half], new + 1)
-            rows[half] = (rows[half] * (new + 1) | new) & ~words(half, holes[0], holes[1])
-            doubts[half] = rows[half] & words(half, sealed[0], sealed[1])
-            rows[half] &= words(half, going_on, going_on)
-
-        left = narrow(leaving[0], leaving[1])
-        stray = plus(stray, fall.growth) & ~equal_bytes(stray, zero)
-        stray = higher(stray, look_up(load_table(watch.strays[0]), left))
-        if tallest_piece > 4:
-            stray = higher(stray, look_up(load_table(watch.strays[1]), left >> 4))
-        stray &= ~equal_bytes(minus(fall.covered, every_byte(16)) | minus(stray, fall.deepest), zero)
-        doubt = ~equal_bytes(narrow(doubts[0], doubts[1]) | minus(stray, fall.lowest), zero)
-        store(heights + at * VECTOR, fall.height | lost | doubt)
-        doubted |= doubt
-        stray &= going_on & ~doubt
-        lost = (lost | doubt) & going_on
-    watch.open_rows[0], watch.open_rows[1] = rows[0], rows[1]
-    watch.lost, watch.stray = lost, stray
-    return doubted
+cdef inline Bytes may_be_full(Watch watch, Bytes lowest_top) noexcept nogil:
+    """Return the lanes in which a row that has no known hole lies below every column's top."""
+    return ~v.at_most(lowest_top, watch.low)
 
 
-cdef inline Words words(int half, Bytes low, Bytes high) noexcept nogil:
-    if half:
-        return as_words(interleave_high(low, high))
-    return as_words(interleave_low(low, high))
+cdef inline Watch restart(Watch watch, Bytes goes_on) noexcept nogil:
+    """Start afresh in the lanes whose game does not go on."""
+    watch.low &= goes_on
+    watch.high &= goes_on
+    watch.fresh &= goes_on
+    return watch
 
 
-cdef inline Bytes highest(Bytes* columns, int width) noexcept nogil:
-    cdef Bytes top = columns[0]
-    cdef int x
-    for x in range(1, width):
-        top = higher(top, columns[x])
-    return top
+cdef inline Watch sink(Watch watch, Bytes rows) noexcept nogil:
+    """Forget the lowest rows, and count the others from 0."""
+    watch.low = v.saturating_sub(watch.low, rows)
+    watch.high = v.saturating_sub(watch.high, rows)
+    watch.fresh = v.saturating_sub(watch.fresh, rows)
+    return watch

@@ -1,177 +1,219 @@
 # cython: cdivision=True
-"""Plays a game in each 16-bit word of a vector, clears and all.
+"""Plays a game in each word of a vector, clears and all. Read twins/window.py first.
 
-A game is ten columns of 16 bits: a window on the top of its stack, with bit 15 as the lowest row.
-So a column's lowest set bit is its top cell, and the AND of the columns is the full rows. When the
-stack nears the top of the window, the window slides up and its lowest rows are forgotten. A game
-is lost if it needs one of those again, or if one move both clears a row and slides the window.
+This module is compiled twice. `window` has words of 16 bits. `deep_window` has words of 32, so it
+gives up on fewer games, but has half as many lanes.
 
-Not every instruction set shifts each lane by its own count, so powers of two are multiplied by.
+A game is ten columns of one word each, whose highest bit is the window's lowest row. That is upside
+down, so that cheap operations do the work:
+
+    x & -x      keeps the lowest bit that is set, which is a column's top cell.
+    x * 2**n    moves cells down by n rows. Not every CPU can shift each lane by its own count.
+    a & b & …   of all the columns gives the full rows.
 """
 
 import cython
-from cython.cimports.tetrisbatch._engine.lanes.player import (
-    LARGEST_VECTOR,
+from cython.cimports.libc.string import memset
+from cython.cimports.tetrisbatch._engine.lanes import vectors as v
+from cython.cimports.tetrisbatch._engine.lanes.batch import (
+    MOST_LANES,
     STRIDE,
     WIDTH,
-    Deal,
-    Player,
+    Batch,
+    Layout,
 )
-from cython.cimports.tetrisbatch._engine.lanes.steps import (
-    Step,
-    by_set,
+from cython.cimports.tetrisbatch._engine.lanes.columns import (
+    GROUPS,
+    Moves,
     decode,
-    gather,
-    picked,
+    fetch,
+    group_of,
+    key_of,
     put_back,
-    teach,
 )
-from cython.cimports.tetrisbatch._engine.lanes.vectors import (
-    VECTOR,
-    Bytes,
-    Table,
-    Words,
-    as_bytes,
-    as_words,
-    every_byte,
-    higher,
-    is_zero,
-    load_table,
-    look_up,
-    minus,
-    pick,
-    store,
-)
+from cython.cimports.tetrisbatch._engine.lanes.kernel import Kernel
+from cython.cimports.tetrisbatch._engine.lanes.transpose import load_transposed
+from cython.cimports.tetrisbatch._engine.lanes.vectors import Bytes, Table, Words
 from cython.cimports.tetrisbatch._engine.table import Index, MovePointer, MoveTable, Text
+
+Games = cython.struct(
+    columns=Bytes[WIDTH],
+    used=Words,  # It has a bit for each row of the window that has a cell.
+    forgotten=Words,  # So many rows lie below the window.
+    cleared=Words,
+    gave_up=Words,  # Only its highest bit counts, which is that of the window's lowest row.
+)
 
 
 @cython.final
 @cython.cclass
-class LanePlayer(Player):
-    cells: Table[4]  # bits 2, 1 and 0 are a column of the piece, from the bottom up
-    lifts: Table[4]  # 2 to the power of that column's lowest row
-    heights: Table
-    powers: Table
-    rows: Table  # the row of a landing bit, by its hash
+class Window(Kernel):
+    # These describe a piece, by the move's key. Its three rows are bits 2, 1 and 0, from the bottom
+    # up. `cells` and `lifts` have its column in each group, and are 0 if it has none there.
+    rows: Table
+    cells: Table[GROUPS]
+    lifts: Table[GROUPS]  # It is 2 if the column overhangs, as the piece may then sink a row more.
+    slides: Table  # It counts the rows in use among the window's top three, by their bits.
+    powers_less_one: Table  # Entry n is 2**n - 1.
+    heights: Table  # `_height` explains it.
 
-    def __init__(self, table: MoveTable) -> None:
-        self.lanes, self.lane_size = VECTOR // 2, 2
-        self.longest_line, self.least_cost = 4096, 0.18
-        for shift in range(4):
-            self.powers[shift] = 1 << shift
-        for row in range(14):
-            self.rows[(0x09AF << 13 - row & 0xFFFF) >> 12] = row
+    @staticmethod
+    def accepts(table: MoveTable) -> bool:
+        """No move may fill its third row, so that two rows clear at most, and those touch.
 
-    def accepts(self, table: MoveTable) -> bool:
-        """A move must not fill its third row, as L and J cannot: they leave a gap beside it."""
+        L and J cannot, as they leave a gap beside that row.
+        """
         index: Index
         for index in range(table.count):
             move: MovePointer = table.moves + index
             if move.rows[2] == move.rows[0] | move.rows[1] | move.rows[2]:
                 return False
-        return Player.accepts(self, table)
+        return table.is_like_standard
+
+    def __init__(self, table: MoveTable) -> None:
+        lanes: Index = v.SIZE // v.WORD_SIZE
+        self.layout = Layout(lanes, lane_size=v.WORD_SIZE, gave_up_from=0x8000)
+        self.least_cost = 0.09 * v.WORD_SIZE
+        for rows in range(4):
+            self.slides[_lowest_of_three(rows)] = rows
+            self.powers_less_one[rows] = 2**rows - 1
+        bits = int(v.WORD_BITS)
+        for height in range(bits):
+            product = (0x04674ADF >> (32 - bits)) * 2 ** (bits - height) % 2**bits
+            self.heights[product >> (bits - 5)] = height
 
     @cython.cfunc
     @cython.exceptval(check=False)
     def learn(self, number: cython.int, move: MovePointer) -> cython.void:
+        key: cython.int = key_of(number)
+        self.rows[key] = _lowest_of_three(move.height)
         x: cython.int
         y: cython.int
-        self.heights[number >> 4] = move.height
         for x in range(move.width):
-            cells: cython.int = 0
+            group: cython.int = group_of(move.column + x)
+            self.lifts[group][key] = 1 << move.bottoms[x]
             for y in range(3):
-                cells = cells << 1 | move.rows[y] >> move.column + x & 1
-            teach(self.cells, number, x, cells)
-            teach(self.lifts, number, x, 1 << move.bottoms[x])
+                if move.rows[y] >> (move.column + x) & 1:
+                    self.cells[group][key] |= 0b100 >> y
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def play(self, deal: cython.pointer[Deal]) -> cython.void:
-        runs = cython.declare(Text[LARGEST_VECTOR])
+    def play(self, batch: Batch) -> cython.void:
+        # Each code is loaded into every byte of its word, so that `decode`'s masks fill the word.
+        sources = cython.declare(Text[MOST_LANES])
+        byte: cython.int
+        for byte in range(v.SIZE):
+            sources[byte] = batch.slices[byte // v.WORD_SIZE]
         codes = cython.declare(Bytes[STRIDE])
-        columns = cython.declare(Bytes[WIDTH])
-        grounds = cython.declare(Bytes[4])
-        step = cython.declare(Step)
-        zero: Words = as_words(every_byte(0))
-        height: Words = zero  # within the window
-        forgotten: Words = zero  # rows below it
-        total: Words = zero  # rows cleared
-        lost: Words = zero
-        heights: cython.p_uchar = deal.heights
-        totals: cython.p_uchar = deal.cleared
+        moves_storage = cython.declare(Moves)
+        games_storage = cython.declare(Games)
+        moves: cython.pointer[Moves] = cython.address(moves_storage)
+        games: cython.pointer[Games] = cython.address(games_storage)
+        memset(games, 0, cython.sizeof(Games))
+        heights: cython.p_uchar = batch.heights
+        cleared: cython.p_uchar = batch.cleared
+        stride: Index
+        step: cython.int
+        for stride in range((batch.steps + STRIDE - 1) // STRIDE):
+            load_transposed(sources, stride * STRIDE, codes)
+            for step in range(STRIDE):
+                decode(codes[step], moves)
+                goes_on: Words = v.as_words(moves.goes_on)
+                self._drop(games, moves)
+                self._clear_or_slide(games, goes_on)
+                gave_up: Words = games.gave_up >> (v.WORD_BITS - 1)
+                v.store(heights, v.as_bytes(self._height(games) | gave_up << 15))
+                v.store(cleared, v.as_bytes(games.cleared))
+                heights += v.SIZE
+                cleared += v.SIZE
+                games.used &= goes_on
+                games.forgotten &= goes_on
+                games.cleared &= goes_on
+                games.gave_up &= goes_on
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _drop(self, games: cython.pointer[Games], moves: cython.pointer[Moves]) -> cython.void:
+        """Drop each lane's piece, as if the floor were just below the window."""
+        key: Bytes = v.as_bytes(v.as_words(moves.key) & 0xFF)  # Key 0 gives the other bytes 0.
+        grounds = cython.declare(Words[GROUPS])  # These are the columns under the piece.
+        obstacles: Words = v.as_words(v.splat(0))
+        group: cython.int
+        for group in range(GROUPS):
+            grounds[group] = v.as_words(fetch(games.columns, moves, group))
+            obstacles |= grounds[group] * v.as_words(v.lookup_32(self.lifts[group], key))
+
+        # The piece's third row lies three above the highest obstacle, or else above the floor.
+        places: Words = obstacles >> 3 | 1 << (v.WORD_BITS - 3)
+        landing: Words = places & -places
+        for group in range(GROUPS):
+            cells: Words = v.as_words(v.lookup_32(self.cells[group], key)) * landing
+            put_back(games.columns, moves, group, v.as_bytes(grounds[group] | cells))
+
+        rows: Words = v.as_words(v.lookup_32(self.rows, key)) * landing
+        games.used |= rows
+        games.gave_up |= rows & ~v.is_zero(games.forgotten)  # It might have fallen further.
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _clear_or_slide(self, games: cython.pointer[Games], goes_on: Words) -> cython.void:
+        """Move rows down: those above the full ones, or all of them to make room at the top.
+
+        The same multiplication empties the columns of a game that does not go on.
+        """
+        full: Words = v.as_words(games.columns[0])
         x: cython.int
-        at: Index
+        for x in range(1, WIDTH):
+            full &= v.as_words(games.columns[x])
+        has_none: Words = v.is_zero(full)
+        has_at_most_one: Words = v.is_zero(full & (full - 1))
+        cleared: Words = 2 + has_none + has_at_most_one  # A mask that is set counts as -1.
+        slide: Words = _lookup(self.slides, games.used & 0b111) & has_none
+
+        factor: Words = _lookup(self.powers_less_one, cleared + slide) + 1
+        staying: Words = ~(full | (full - 1)) & goes_on  # These are the rows below the full ones.
+        moving: Words = (full - 1) & ~full & goes_on  # These are the rows above, or else all.
         for x in range(WIDTH):
-            columns[x] = every_byte(0)
-        for x in range(VECTOR):
-            runs[x] = deal.runs[x >> 1]  # a code in both bytes makes the step's masks fill a word
+            column: Words = v.as_words(games.columns[x])
+            games.columns[x] = v.as_bytes(column & staying | (column & moving) * factor)
 
-        for at in range(deal.steps):
-            if at % STRIDE == 0:
-                gather(runs, at, codes)
-            decode(codes[at % STRIDE], cython.address(step))
-            step.index = as_bytes(as_words(step.index) | 0x8000)  # but values fill only a byte
-            going_on: Words = as_words(step.going_on)
-            piece: Words = _look_up(self.heights, as_words(step.index) >> 1 & 7)
+        games.used *= factor
+        games.cleared += cleared
+        games.forgotten += slide
+        # Give up if the third row from the top is in use, or if the height outgrows 15 bits.
+        games.gave_up |= games.used << (v.WORD_BITS - 3) | games.forgotten << (v.WORD_BITS - 16)
 
-            # A product's lowest bit is the sum of its factors': where this column stops the piece.
-            stops: Words = zero
-            for x in range(4):
-                lift: Words = as_words(by_set(self.lifts, cython.address(step), x))
-                grounds[x] = picked(columns, cython.address(step), x)
-                stops |= as_words(grounds[x]) * lift
-            stops = stops >> 3 | 0x2000  # bit 13: the piece's three rows are the window's lowest
-            landing: Words = stops & -stops
-            row: Words = _look_up(self.rows, landing * 0x09AF >> 12) & 15  # a de Bruijn sequence
-            lost |= is_zero(row) & ~(is_zero(forgotten) | is_zero(piece))
-            height = as_words(higher(as_bytes(height), as_bytes(row + piece)))
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _height(self, games: cython.pointer[Games]) -> Words:
+        """Count the rows, by finding the place of the top one's bit.
 
-            for x in range(4):
-                cells: Words = as_words(by_set(self.cells, cython.address(step), x)) * landing
-                put_back(columns, cython.address(step), x, grounds[x] | as_bytes(cells))
-            full: Words = ~zero
-            for x in range(WIDTH):
-                full &= as_words(columns[x])
-            highest: Words = full & -full
-            none: Words = is_zero(full)
-            two: Words = ~is_zero(full ^ highest)  # no more can be full, and they touch
-
-            # One masked shift clears rows, or slides the window up, or empties it for a new game.
-            shift: Words = _look_up(self.powers, _excess(height)) & 15
-            shift = as_words(pick(as_bytes(none), as_bytes(shift), as_bytes(2 + (two & 2))))
-            above: Words = highest - 1 & going_on
-            below: Words = ~(highest - 1 | full) & going_on
-            for x in range(WIDTH):
-                column: Words = as_words(columns[x])
-                columns[x] = as_bytes(column & below | (column & above) * shift)
-
-            cleared: Words = 1 + none - two
-            total += cleared
-            height -= cleared
-            lost |= is_zero(~forgotten >> 15)  # before it overflows
-            store(heights + at * VECTOR, as_bytes(forgotten + height | lost))
-            store(totals + at * VECTOR, as_bytes(total))
-            slide: Words = _excess(height)
-            lost = (lost | ~(is_zero(slide) | none)) & going_on
-            forgotten = forgotten + slide & going_on
-            height = height - slide & going_on
-            total &= going_on
+        The constant is a de Bruijn number: shifted left by any count, it starts with five bits that
+        it starts with for no other count. Multiplying by a single bit is such a shift.
+        """
+        top_row: Words = -games.used  # The used rows have no gap, so this is their lowest bit.
+        index: Words = top_row * (0x04674ADF >> (32 - v.WORD_BITS)) >> (v.WORD_BITS - 5)
+        return games.forgotten + v.as_words(v.lookup_32(self.heights, v.as_bytes(index)))
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _look_up(table: Text, index: Words) -> Words:
-    """The high byte of each word gets the table's first entry."""
-    return as_words(look_up(load_table(table), as_bytes(index)))
+def _lookup(table: Text, indices: Words) -> Words:
+    """Look up numbers below 16, in a table that starts with 0."""
+    return v.as_words(v.shuffle(v.load_repeated(table), v.as_bytes(indices)))
 
 
 @cython.cfunc
-@cython.inline
-@cython.nogil
 @cython.exceptval(check=False)
-def _excess(height: Words) -> Words:
-    """How far the window must slide, to leave room for any piece."""
-    return as_words(minus(as_bytes(height), every_byte(13)))
+def _lowest_of_three(rows: cython.int) -> cython.int:
+    """Return the bits of the lowest so many of three rows."""
+    return 0b111000 >> rows & 0b111
