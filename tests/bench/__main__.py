@@ -5,7 +5,7 @@ import shlex
 import tempfile
 from pathlib import Path
 
-from tests.bench import board, cluster, fillit, goban, results, tables, tetris
+from tests.bench import board, cluster, fillit, goban, movements, results, tables, tetris
 from tests.bench.measure import Bench
 from tetrisbatch._cli.options import parse_size
 
@@ -20,6 +20,7 @@ TABLES = {
     "cluster": cluster.report,
     "start": tetris.start_up,
     "board": board.report,
+    "movements": movements.report,
     "fillit": fillit.report,
     "goban": goban.report,
 }

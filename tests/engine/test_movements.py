@@ -2,7 +2,6 @@
 
 import os
 import tracemalloc
-from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
@@ -68,10 +67,18 @@ def test_an_empty_block_changes_nothing():
         assert list(engine.play(memoryview(b"8\n"))) == [(3, 0, 4, 3)]
 
 
-def test_only_lines_with_a_movement_reach_a_board():
-    with patch.object(movements, "Board", wraps=Board) as boards, borrowed(SLIDING) as engine:
-        records = engine.play(b"Q0\nQ9\nQ0x1\n" * 100 + b"Q0,I0,Q6s2\n")
-        assert (boards.call_count, records[300], len(records.bad_moves)) == (1, (3, 0, 3, 3), 5)
+def test_only_refused_lines_are_replayed():
+    with borrowed(SLIDING) as engine:
+        records = engine.play(b"Q0\nQ9\nQ2\n" * 100 + b"Q0,I0,Q6s2\nQ0,")
+        assert (records[300], len(records.bad_moves)) == ((3, 0, 3, 3), 5)
+        assert engine.game.lines_started == 101
+
+
+def test_a_long_line_is_not_replayed_for_a_mere_bad_word():
+    with borrowed(SLIDING) as engine:
+        engine.play(b"Q0," * 1000)
+        (bad_move,) = engine.play(b"Q0x1,Q0s1\n").bad_moves
+        assert (bad_move.column, engine.game.lines_started) == (3001, 0)
 
 
 @pytest.mark.parametrize("start", [b"Q0,junk,", b"Q0s1,junk,", b"Q0s" + b"1" * 2000])

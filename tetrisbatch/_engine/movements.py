@@ -1,37 +1,27 @@
-"""Plays by rules with movements, such as the slide in `Q6s2`, which only a `Board` can apply.
+"""Plays by rules with movements, such as the slide in `Q6s2`.
 
-The compiled engine plays every block first. It knows no movement, so it *refuses* a word that has
-one, as it would any bad word. Only such a line is played again, from its start, on a `Board`, and
-its record is put in place of the engine's.
+The engine plays every block first. It knows no movement, so it *refuses* a word that has one, as it
+would any bad word. Only a refused line is played again from its start, as a `Game` of replay/,
+whose record is put in place of the engine's.
 
-A line may span many blocks, and its first movement may come in the last of them. So the current
+A line may span many blocks, and its first movement may come in the last of them. So the unfinished
 line is always in one of three states:
 
-    _HeldLine   The engine has refused nothing so far. The text is held, in case a movement follows.
-    _BoardLine  It has had a movement, and is being played on a board.
-    _BadLine    Its bad move has been reported, and the rest of it is ignored.
+    HELD        The engine has refused nothing so far. The text is held, in case a movement follows.
+    REPLAYED    It was refused, and goes on in the `Game`.
+    REPORTED    Its bad move has been reported, and the rest of it is ignored.
 """
 
-import codecs
-import io
-import sys
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import closing, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from enum import Enum, auto
 from itertools import chain
 from typing import IO, TYPE_CHECKING
 
-from tetrisbatch._engine.records import BadMove, Record, Records
+from tetrisbatch._engine.records import BadMove, Records
+from tetrisbatch._engine.replay.game import Game
 from tetrisbatch._engine.spill import spill_error
-from tetrisbatch._errors import InputError
-from tetrisbatch._rules.board import EMPTY, Board, steps_of
-from tetrisbatch._rules.moves import (
-    BYTE_ORDER_MARK,
-    LONGEST_WORD,
-    QUOTED_LENGTH,
-    SEPARATORS,
-    has_movement,
-    words,
-)
+from tetrisbatch._rules.moves import has_movement
 from tetrisbatch._rules.rules import Rules
 from tetrisbatch._system import spill_directory
 
@@ -40,7 +30,12 @@ if TYPE_CHECKING:
 
 MOST_HELD = 1 << 22  # A held line of more bytes than this goes to a temporary file.
 _READ_SIZE = 1 << 16
-_Utf8Decoder = codecs.getincrementaldecoder("utf-8")
+
+
+class _State(Enum):
+    HELD = auto()
+    REPLAYED = auto()
+    REPORTED = auto()
 
 
 class MovingEngine:
@@ -49,83 +44,87 @@ class MovingEngine:
     def __init__(self, engine: "Engine", rules: Rules) -> None:
         self._engine = engine
         self._rules = rules
-        self._line: _HeldLine | _BoardLine | _BadLine = _HeldLine()
+        self._state = _State.HELD
+        self._held = _HeldText()
+        self.game = Game(rules)
         self.bad_moves_kept: int = engine.bad_moves_kept
-        engine.bad_moves_kept = sys.maxsize  # Any word that it refuses may have a movement.
+        engine.bad_moves_kept = 1  # Only a refusal in a block's first line is looked at.
 
     def play(self, block: bytes | bytearray | memoryview) -> Records:
         text = bytes(block)
         records: Records = self._engine.play(text)
-        refusals = {refusal.row: refusal for refusal in records.bad_moves}
-        bad_moves = []
-        for row, line_text in _lines_to_follow(text, len(records), refusals):
-            bad_move = self._continue_line(line_text, refusals.get(row))
-            if bad_move:
-                bad_moves.append(bad_move._replace(row=row))
-                self._set_line(_BadLine())
-            if line_text.endswith(b"\n"):
-                if isinstance(self._line, _BoardLine):
-                    records[row] = self._line.record()
-                self._set_line(_HeldLine())
+        refusal = next((bad_move for bad_move in records.bad_moves if bad_move.row == 0), None)
+        if len(records) == 0:
+            bad_moves = self._continue_line(text, refusal)
+        else:
+            bad_moves = self._continue_line(text[: text.index(b"\n") + 1], refusal)
+            self._end_line(records)
+            bad_moves += self.game.replay_whole_lines(text, records, self.bad_moves_kept)
+            bad_moves += self._start_line(text[text.rindex(b"\n") + 1 :], len(records))
         records.bad_moves = bad_moves[: self.bad_moves_kept]
         return records
 
     def reset(self) -> None:
         self._engine.reset()
-        self._set_line(_HeldLine())
+        self._held.forget()
+        self._state = _State.HELD
 
     def snapshot(self, count: int) -> tuple[int, int, list[int]]:
         self.play(b" ")
-        if isinstance(self._line, _BoardLine):
-            return self._line.snapshot(count)
+        if self._state is _State.REPLAYED:
+            return self.game.snapshot(count)
         return self._engine.snapshot(count)
 
-    def _continue_line(self, text: bytes, refusal: BadMove | None) -> BadMove | None:
-        """Take the current line's next text, and return the bad move in it, if any.
+    def _continue_line(self, text: bytes, refusal: BadMove | None) -> list[BadMove]:
+        """Take a block's first line, and return the bad move in it, if any.
 
         `refusal` is the word of that text at which the engine stopped. The engine ignores a line
         from there on, so only a held line can have one.
         """
-        line = self._line
-        if isinstance(line, _BadLine):
-            return None
-        if isinstance(line, _BoardLine):
-            return line.play([text])
+        if self._state is _State.REPORTED:
+            return []
+        if self._state is _State.REPLAYED:
+            return self._replay([text], row=0)
         if refusal is None:
             if not text.endswith(b"\n"):
-                line.hold(text)
-            return None
-        if not has_movement(refusal.excerpt, self._rules):
-            return refusal
-        self._line = _BoardLine(self._rules)
-        with closing(line):
-            return self._line.play(chain(line.blocks(), [text]))
+                self._held.hold(text)
+            return []
+        # The held text may make a stack too tall for memory, so a mere bad word is not replayed.
+        if has_movement(refusal.excerpt, self._rules):
+            self.game.start()
+            bad_moves = self._replay(chain(self._held.blocks(), [text]), row=0)
+        else:
+            self._state = _State.REPORTED
+            bad_moves = [refusal]
+        self._held.forget()
+        return bad_moves
 
-    def _set_line(self, line: "_HeldLine | _BadLine") -> None:
-        if isinstance(self._line, _HeldLine):
-            self._line.close()
-        self._line = line
+    def _end_line(self, records: Records) -> None:
+        """End a block's first line. Unless it was replayed, the engine's record of it is right."""
+        if self._state is _State.REPLAYED:
+            self.game.write_record(records, 0)
+        self._held.forget()
+        self._state = _State.HELD
+
+    def _start_line(self, text: bytes, row: int) -> list[BadMove]:
+        """Take the text after a block's last line end, and return the bad move in it, if any."""
+        if self._engine.reader.is_bad:
+            self.game.start()
+            return self._replay([text], row)
+        self._held.hold(text)
+        return []
+
+    def _replay(self, blocks: Iterable[bytes], row: int) -> list[BadMove]:
+        self._state = _State.REPLAYED
+        for block in blocks:
+            bad_move = self.game.play(block, row)
+            if bad_move is not None:
+                self._state = _State.REPORTED
+                return [bad_move]
+        return []
 
 
-def _lines_to_follow(
-    block: bytes, ended_lines: int, refused_rows: Collection[int]
-) -> list[tuple[int, bytes]]:
-    """Return the row and text, with any line end, of each line that the engine cannot settle alone.
-
-    Those are the lines that it refused, and the first and the last, which may span blocks.
-    """
-    if not ended_lines:
-        return [(0, block)]
-    last_line = block[block.rindex(b"\n") + 1 :]
-    if not refused_rows:  # Splitting a block would take longer than playing it did.
-        first_line = block[: block.index(b"\n") + 1]
-        return [(0, first_line), (ended_lines, last_line)]
-    lines = io.BytesIO(block).readlines()[:ended_lines]
-    lines.append(last_line)
-    return [(row, lines[row]) for row in sorted({0, *refused_rows, ended_lines})]
-
-
-class _HeldLine:
+class _HeldText:
     """Keeps the text that earlier blocks had of a line. Most lines have none, and need no file."""
 
     def __init__(self) -> None:
@@ -150,61 +149,8 @@ class _HeldLine:
             while block := self._file.read(_READ_SIZE):
                 yield block
 
-    def close(self) -> None:
+    def forget(self) -> None:
         if self._file is not None:
             with suppress(OSError):  # A full disk fails again on closing.
                 self._file.close()
-
-
-class _BoardLine:
-    """Plays a line on a `Board`, from blocks that may break off at any byte."""
-
-    def __init__(self, rules: Rules) -> None:
-        self._board = Board(rules)
-        self._moves = 0
-        self._peak = 0
-        self._decoder = _Utf8Decoder("surrogateescape")
-        self._characters = 0  # So many have been played.
-        self._open_word = ""  # It comes after those, and may go on in the next block.
-
-    def play(self, blocks: Iterable[bytes]) -> BadMove | None:
-        """Play up to the first bad move, and return it, as if this line were row 0."""
-        for block in blocks:
-            text, self._open_word = _split_open_word(self._open_word + self._decoder.decode(block))
-            try:
-                for _ in steps_of(self._board, text):
-                    self._peak = max(self._peak, self._board.height)
-                    self._board.clear()
-                    self._moves += 1
-            except InputError as error:
-                return self._bad_move(text, error)
-            self._characters += len(text) - text.count(BYTE_ORDER_MARK)
-        return None
-
-    def record(self) -> Record:
-        return Record(self._board.height, self._board.cleared, self._moves, self._peak)
-
-    def snapshot(self, count: int) -> tuple[int, int, list[int]]:
-        top_rows = self._board.rows[::-1][:count]
-        masks = [sum(1 << x for x, cell in enumerate(row) if cell != EMPTY) for row in top_rows]
-        return self._board.height, self._board.cleared, masks
-
-    def _bad_move(self, text: str, error: InputError) -> BadMove:
-        """Return the bad move of an error whose column counts from the start of `text`."""
-        column, word = next(found for found in words(text) if found[0] == error.column)
-        excerpt = word[:QUOTED_LENGTH].encode("utf-8", "surrogateescape")
-        return BadMove(row=0, column=self._characters + column, excerpt=excerpt, error=error)
-
-
-def _split_open_word(text: str) -> tuple[str, str]:
-    """Return the text that can be played now, and the word after it that may still go on."""
-    if text.endswith("\n"):
-        return text.removesuffix("\n"), ""
-    word_start = max(text.rfind(separator) for separator in SEPARATORS) + 1
-    if len(text) - word_start > LONGEST_WORD:  # It is a bad move, however it ends.
-        return text, ""
-    return text[:word_start], text[word_start:]
-
-
-class _BadLine:
-    """Stands for a line whose bad move has been reported. The engine's record of it is right."""
+            self._file = None

@@ -33,7 +33,7 @@ class BadMove(NamedTuple):
     row: int  # This is `len(records)` while the line is unfinished.
     column: int  # It counts characters, from 1.
     excerpt: bytes
-    error: InputError | None = None  # Only `Board`, which plays movements, words its own.
+    error: InputError | None = None  # Only a replayed line words its own.
 
     def explained(self, rules: Rules) -> InputError:
         """Return the error, placed at its column."""

@@ -161,8 +161,12 @@ class Board:
 Movement = Callable[[Board, Placement, int], Placement]
 
 
+def refuse_change(*arguments: object, **keywords: object) -> NoReturn:
+    raise InputError("a movement may not change the board, only a copy() of it")
+
+
 class ReadOnlyBoard(Board):
-    """The view of a board that a movement is given. It shares the board's attributes."""
+    """The view of a board that its `play` gives a movement. It shares the board's attributes."""
 
     __slots__ = ("_board",)
 
@@ -170,10 +174,8 @@ class ReadOnlyBoard(Board):
         self.__dict__ = board.__dict__
         self._board = board
 
-    def _refuse(self, *arguments: object, **keywords: object) -> NoReturn:
-        raise InputError("a movement may not change the board, only a copy() of it")
-
-    play = drop = place = clear = _refuse
+    from_rows = Board.from_rows  # type: ignore[assignment]
+    play = drop = place = clear = refuse_change
 
     @property  # type: ignore[misc]
     def __class__(self) -> Any:

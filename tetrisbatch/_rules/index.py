@@ -3,6 +3,7 @@
 from tetrisbatch._rules.rows import EMPTY
 
 FILLED = 1  # An empty place is 0.
+_LETTERS_AS_FILLED = bytes([0] + [FILLED] * 255)
 
 
 class Index:
@@ -17,6 +18,15 @@ class Index:
             for x, cell in enumerate(row):
                 if cell != EMPTY:
                     self.fill(x, y, row)
+
+    @staticmethod
+    def of_columns(columns: list[bytes], cell_count: int) -> "Index":
+        """Index a well that has no full row. Each column has letters and zeros, up to its top."""
+        index = object.__new__(Index)
+        index._columns = [bytearray(column.translate(_LETTERS_AS_FILLED)) for column in columns]
+        index.cell_count = cell_count
+        index.full_rows = set()
+        return index
 
     def column_heights(self) -> list[int]:
         return list(map(len, self._columns))

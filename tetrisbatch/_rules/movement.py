@@ -42,13 +42,18 @@ class Well(Protocol):
 def apply(movement: Function, suffix: Suffix, board: Well, placement: Placement) -> Placement:
     """Return where a movement puts a piece. Raises InputError if it fails or breaks the rules."""
     try:
-        return _checked(movement(board, placement, suffix.number), board)
+        return checked(movement(board, placement, suffix.number), board)
     except (Exception, SystemExit) as error:
-        cause = f"movement {suffix} failed: {describe(error)}"
-        raise InputError(cause, mistake=Mistake.FAILED_MOVEMENT) from error
+        raise failure(suffix, error) from error
 
 
-def _checked(result: object, board: Well) -> Placement:
+def failure(suffix: Suffix, error: BaseException) -> InputError:
+    cause = f"movement {suffix} failed: {describe(error)}"
+    return InputError(cause, mistake=Mistake.FAILED_MOVEMENT)
+
+
+def checked(result: object, board: Well) -> Placement:
+    """Return a movement's result with plain integers. Raises an error if it breaks the rules."""
     if not isinstance(result, Placement):
         raise InputError(f"it returned {type(result).__name__}, not a Placement")
     numbers = map(operator.index, result[1:])  # This takes the integers of NumPy, but no float.
