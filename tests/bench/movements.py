@@ -7,7 +7,10 @@ from tests.bench.tetris import against_release, run, with_release
 from tests.commands import DATA
 from tetrisbatch._tools.generate import generate
 
-RULES = 'rotation = {rotation}\n[movements]\ns = "{movement}"\n'
+RULES = {
+    "slide": b'[movements]\ns = "slide"\n',
+    "spin": b'rotation = true\n[movements]\ns = "spin"\n',
+}
 SPIN = DATA.parent / "tests/rules/tetris-spin/spin.py"  # This is the manual's own movement.
 
 
@@ -19,7 +22,7 @@ def every_move(moves, rng):
     return range(len(moves))
 
 
-# At the usual --size, release 1.1.0 takes about 15 seconds over each input.
+# At the usual --size, release 1.1.0 takes about 15 seconds over each input with slides.
 INPUTS = {
     "`short`, one `slide` a line": ("short", 1 / 500, one_move, "slide"),
     "`short`, a `slide` in every move": ("short", 1 / 1000, every_move, "slide"),
@@ -42,12 +45,12 @@ def report(bench):
     header("Input", "Lines", "Seconds", "µs a line", "÷ release")
     for title, (kind, share, chosen, movement) in INPUTS.items():
         lines = list(with_suffixes(kind, int(bench.options.size * share), chosen))
-        turns = movement == "spin"
-        rules = RULES.format(rotation=str(turns).lower(), movement=movement)
-        options = ["--rules", bench.write([rules.encode()], "rules.toml")]
-        if turns:
-            options += ["--movements", SPIN]
-        found = bench.race(with_release(bench, title, run(bench.write(lines), 1, *options)))
+        rules = bench.write([RULES[movement]], "rules.toml")
+        command = run(bench.write(lines), 1, "--rules", rules)
+        if movement == "spin":  # Release 1.1.0 has no --movements.
+            found = bench.race({title: [*command, "--movements", SPIN]})
+        else:
+            found = bench.race(with_release(bench, title, command))
         seconds = found[title].seconds
         figures = f"{len(lines):,}", f"{seconds:.2f}", f"{seconds / len(lines) * 1e6:.1f}"
         row(title, *figures, against_release(found, title))

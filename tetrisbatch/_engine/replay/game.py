@@ -3,6 +3,7 @@
 from typing import Any
 
 import cython
+from cython.cimports.cpython.tuple import PyTuple_GetItem
 from cython.cimports.cpython.unicode import PyUnicode_DecodeUTF8Stateful
 from cython.cimports.libc.string import memchr
 from cython.cimports.tetrisbatch._engine.records import BAD, Records
@@ -13,7 +14,6 @@ from cython.cimports.tetrisbatch._engine.table import Index
 from tetrisbatch._engine.records import BadMove
 from tetrisbatch._engine.replay.view import WellView
 from tetrisbatch._engine.replay.vocabulary import vocabulary_of
-from tetrisbatch._errors import InputError
 from tetrisbatch._rules.movement import Placement, checked, failure
 from tetrisbatch._rules.moves import (
     BYTE_ORDER_MARK,
@@ -66,22 +66,20 @@ class Game:
         """Play more of the line in this row. Stop at a bad move and return it, or return None."""
         text: str = self.open_word + self._decode(block)
         start: Index = 0
-        stop: Index = 0
-        try:
-            for stop in range(len(text)):
-                character: cython.Py_UCS4 = text[stop]
-                if _is_delimiter(character):
-                    if start < stop:
-                        self._play_word(self.vocabulary.read(text, start, stop))
-                    if character == _BYTE_ORDER_MARK:
-                        self.characters -= 1
-                    start = stop + 1
-            stop = len(text)
-            if stop - start > LONGEST_WORD:  # It is a bad move, however it ends.
-                self.vocabulary.read(text, start, stop)
-        except InputError as error:
-            excerpt = text[start:stop][:QUOTED_LENGTH].encode("utf-8", "surrogateescape")
-            return BadMove(row, self.characters + start + 1, excerpt, error.at())
+        stop: Index
+        for stop in range(len(text)):
+            character: cython.Py_UCS4 = text[stop]
+            if _is_delimiter(character):
+                if start < stop:
+                    error = self._play_word(self.vocabulary.read(text, start, stop))
+                    if error is not None:
+                        return self._bad_move(text[start:stop], start, row, error)
+                if character == _BYTE_ORDER_MARK:
+                    self.characters -= 1
+                start = stop + 1
+        if len(text) - start > LONGEST_WORD:  # It is a bad move, however it ends.
+            error = self.vocabulary.read(text, start, len(text)).error
+            return self._bad_move(text[start:], start, row, error)
         self.characters += start
         self.open_word = text[start:]
         return None
@@ -130,31 +128,54 @@ class Game:
         return text
 
     @cython.cfunc
-    def _play_word(self, word: KnownWord) -> None:
+    def _bad_move(self, word: str, start: Index, row: Index, error: Any) -> Any:
+        excerpt = word[:QUOTED_LENGTH].encode("utf-8", "surrogateescape")
+        return BadMove(row, self.characters + start + 1, excerpt, error)
+
+    @cython.cfunc
+    def _play_word(self, word: KnownWord) -> Any:
+        """Play a move and return None, or else return the InputError that says why it is bad."""
+        if word.error is not None:
+            return word.error
         piece: Piece = word.piece
         column: Index = word.column
         row: Index = self.well.landing(piece, column, self.well.height)
-        if word.calls:
+        if word.suffixes:
             placement = _new_tuple(Placement, (word.letter, column, row, word.turns))
-            for movement, number, suffix in word.calls:
+            for suffix in word.suffixes:
                 try:
-                    placement = self._checked(movement(self.view, placement, number))
+                    placement = self._apply(suffix, placement)
                 except (Exception, SystemExit) as error:
-                    raise failure(suffix, error) from error
-            letter, column, row, turns = cython.cast(tuple, placement)
+                    return failure(suffix, error)
+            letter, turns = _field(placement, 0), _field(placement, 3)
             piece = self.vocabulary.pieces[letter][turns]
+            column, row = _field(placement, 1), _field(placement, 2)
         self.well.lay(piece, column, row)
         self.moves += 1
+        return None
 
     @cython.cfunc
-    def _checked(self, result: object) -> object:
-        """Do what `checked` does, but pass a plainly good result without calling it."""
-        if type(result) is Placement:
-            letter, column, row, turns = cython.cast(tuple, result)
-            piece: Piece = self.vocabulary.piece_at(letter, column, row, turns)
-            if piece is not None and self.well.fits(piece, column, row) and row <= self.well.height:
-                return result
-        return checked(result, self.view)
+    def _apply(self, suffix: Any, placement: Any) -> Any:
+        """Call a movement and check its result. Only an unusual one is worth a call of Python."""
+        letter, number = _field(suffix, 0), _field(suffix, 1)
+        result = self.vocabulary.movements[letter](self.view, placement, number)
+        return result if self._is_plainly_good(result) else checked(result, self.view)
+
+    @cython.cfunc
+    def _is_plainly_good(self, result: Any) -> cython.bint:
+        if type(result) is not Placement:
+            return False
+        letter, turns = _field(result, 0), _field(result, 3)
+        column, row = _field(result, 1), _field(result, 2)
+        piece: Piece = self.vocabulary.piece_at(letter, column, row, turns)
+        return piece is not None and self.well.fits(piece, column, row) and row <= self.well.height
+
+
+@cython.cfunc
+@cython.inline
+def _field(named_tuple: Any, index: Index) -> Any:
+    """Return `named_tuple[index]`, which Cython would fetch by a slow call of `__getitem__`."""
+    return cython.cast(object, PyTuple_GetItem(named_tuple, index))
 
 
 @cython.cfunc

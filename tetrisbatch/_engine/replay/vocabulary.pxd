@@ -7,16 +7,18 @@ from tetrisbatch._engine.table cimport Index
 @cython.final
 cdef class KnownWord:
     cdef unsigned long long key
+    cdef object error  # It says why the word is no move. Otherwise it is None, and the rest is set.
     cdef str letter
     cdef Index column, turns
     cdef Piece piece
-    cdef list calls  # For each suffix, it has the movement, its number and the suffix itself.
+    cdef tuple suffixes
 
 
 @cython.final
 cdef class Vocabulary:
     cdef object rules
     cdef dict pieces  # It has a list of each piece's turns, by the letter in either case.
+    cdef dict movements  # It has the function that each suffix's letter stands for.
     cdef list slots  # Each has the last word that was read with its hash, or None.
 
     cdef KnownWord read(self, str text, Index start, Index stop)

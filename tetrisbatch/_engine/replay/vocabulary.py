@@ -8,10 +8,11 @@ from cython.cimports.cpython.long import PyLong_AsLongLongAndOverflow
 from cython.cimports.tetrisbatch._engine.replay.well import Piece
 from cython.cimports.tetrisbatch._engine.table import Index
 
+from tetrisbatch._errors import InputError
 from tetrisbatch._rules.moves import parse_word
 from tetrisbatch._rules.rules import Rules, movement_of, shape_of
 
-SLOT_BITS = cython.declare(cython.int, 14)
+SLOT_BITS = cython.declare(cython.int, 13)
 LONGEST_KEPT = cython.declare(Index, 9)  # So many ASCII characters fit in a key.
 # This is 2**64 over the golden ratio, a good multiplier for hashing.
 GOLDEN = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
@@ -21,18 +22,22 @@ class KnownWord:
     """What `parse_word` says of a word, in fields that are quick to read."""
 
     def __init__(self, text: str, rules: Rules, pieces: dict[str, list[Piece]]) -> None:
-        (self.letter, self.column, self.turns), suffixes = parse_word(text, rules)
-        self.piece = pieces[self.letter][self.turns]
-        self.calls = [(movement_of(rules, each.letter), each.number, each) for each in suffixes]
+        try:
+            (self.letter, self.column, self.turns), self.suffixes = parse_word(text, rules)
+        except InputError as error:
+            self.error = error.at()  # It is a copy, as a traceback would keep its frames alive.
+        else:
+            self.piece = pieces[self.letter][self.turns]
 
 
 class Vocabulary:
-    """The pieces of some rules, and the words that have been read by them."""
+    """The pieces and movements of some rules, and the words that have been read by them."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         empty_slots: list[KnownWord | None] = [None] * (1 << SLOT_BITS)
         self.slots = empty_slots
+        self.movements = {letter: movement_of(rules, letter) for letter in rules.movements}
         self.pieces = {}
         all_turns = range(4 if rules.rotation else 1)
         for letter in rules.pieces:
@@ -40,7 +45,7 @@ class Vocabulary:
             self.pieces[letter] = self.pieces[letter.lower()] = turned
 
     def read(self, text: str, start: Index, stop: Index) -> KnownWord:
-        """Return the word in this part of the text. Raises InputError unless it is a move.
+        """Return the word in this part of the text.
 
         A word is kept under its *key*, a number that is far quicker to make than a string.
         """
