@@ -140,11 +140,13 @@ class Game:
         piece: Piece = word.piece
         column: Index = word.column
         row: Index = self.well.landing(piece, column, self.well.height)
-        if word.suffixes:
+        if word.calls:
             placement = _new_tuple(Placement, (word.letter, column, row, word.turns))
-            for suffix in word.suffixes:
+            for movement, number, suffix in word.calls:
                 try:
-                    placement = self._apply(suffix, placement)
+                    placement = movement(self.view, placement, number)
+                    if not self._is_plainly_good(placement):
+                        placement = checked(placement, self.view)
                 except (Exception, SystemExit) as error:
                     return failure(suffix, error)
             letter, turns = _field(placement, 0), _field(placement, 3)
@@ -155,14 +157,8 @@ class Game:
         return None
 
     @cython.cfunc
-    def _apply(self, suffix: Any, placement: Any) -> Any:
-        """Call a movement and check its result. Only an unusual one is worth a call of Python."""
-        letter, number = _field(suffix, 0), _field(suffix, 1)
-        result = self.vocabulary.movements[letter](self.view, placement, number)
-        return result if self._is_plainly_good(result) else checked(result, self.view)
-
-    @cython.cfunc
     def _is_plainly_good(self, result: Any) -> cython.bint:
+        """Say quickly whether `checked` would return a movement's result as it is."""
         if type(result) is not Placement:
             return False
         letter, turns = _field(result, 0), _field(result, 3)

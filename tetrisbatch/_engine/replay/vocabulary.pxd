@@ -11,14 +11,13 @@ cdef class KnownWord:
     cdef str letter
     cdef Index column, turns
     cdef Piece piece
-    cdef tuple suffixes
+    cdef tuple calls  # For each suffix, it has the movement, its number and the suffix itself.
 
 
 @cython.final
 cdef class Vocabulary:
     cdef object rules
     cdef dict pieces  # It has a list of each piece's turns, by the letter in either case.
-    cdef dict movements  # It has the function that each suffix's letter stands for.
     cdef list slots  # Each has the last word that was read with its hash, or None.
 
     cdef KnownWord read(self, str text, Index start, Index stop)

@@ -1,5 +1,6 @@
 """Finds the piece that a word or a movement means. Only `parse_word` knows how moves are spelt."""
 
+import sys
 from functools import lru_cache
 from typing import Any
 
@@ -9,6 +10,7 @@ from cython.cimports.tetrisbatch._engine.replay.well import Piece
 from cython.cimports.tetrisbatch._engine.table import Index
 
 from tetrisbatch._errors import InputError
+from tetrisbatch._rules.movement import Function, Suffix
 from tetrisbatch._rules.moves import parse_word
 from tetrisbatch._rules.rules import Rules, movement_of, shape_of
 
@@ -23,26 +25,28 @@ class KnownWord:
 
     def __init__(self, text: str, rules: Rules, pieces: dict[str, list[Piece]]) -> None:
         try:
-            (self.letter, self.column, self.turns), self.suffixes = parse_word(text, rules)
+            (letter, self.column, self.turns), suffixes = parse_word(text, rules)
         except InputError as error:
             self.error = error.at()  # It is a copy, as a traceback would keep its frames alive.
         else:
-            self.piece = pieces[self.letter][self.turns]
+            self.piece = pieces[letter][self.turns]
+            # Words share these two with others, so that they stay in the CPU's cache.
+            self.letter = sys.intern(letter)
+            self.calls = _calls(suffixes, rules)
 
 
 class Vocabulary:
-    """The pieces and movements of some rules, and the words that have been read by them."""
+    """The pieces of some rules, and the words that have been read by them."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         empty_slots: list[KnownWord | None] = [None] * (1 << SLOT_BITS)
         self.slots = empty_slots
-        self.movements = {letter: movement_of(rules, letter) for letter in rules.movements}
         self.pieces = {}
         all_turns = range(4 if rules.rotation else 1)
         for letter in rules.pieces:
             turned = [Piece(letter, shape_of(rules, letter, turns)) for turns in all_turns]
-            self.pieces[letter] = self.pieces[letter.lower()] = turned
+            self.pieces[sys.intern(letter)] = self.pieces[letter.lower()] = turned
 
     def read(self, text: str, start: Index, stop: Index) -> KnownWord:
         """Return the word in this part of the text.
@@ -76,6 +80,11 @@ class Vocabulary:
 @lru_cache(maxsize=8)
 def vocabulary_of(rules: Rules) -> Vocabulary:
     return Vocabulary(rules)
+
+
+@lru_cache(maxsize=256)
+def _calls(suffixes: Any, rules: Rules) -> tuple[tuple[Function, int, Suffix], ...]:
+    return tuple([(movement_of(rules, each.letter), each.number, each) for each in suffixes])
 
 
 @cython.cfunc
