@@ -8,7 +8,7 @@ import pytest
 from tests.engine.driving import spilling
 from tetrisbatch import Rules
 from tetrisbatch._engine import borrowed
-from tetrisbatch._engine.movements import MOST_HELD
+from tetrisbatch._engine.movements.moving_engine import MOST_HELD
 
 
 def play_a_tall_stack():

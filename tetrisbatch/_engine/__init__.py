@@ -10,8 +10,7 @@
     table      derives the moves and their spellings from the rules
     back_ends  chooses the build of the lanes that this CPU runs
     segment    plays a segment of one long line by itself, and joins segments
-    movements  wraps the engine if the rules have movements, and finds the lines that have one
-    replay     plays such a line again, and calls its movements
+    movements  wraps the engine if the rules have movements, and plays the lines that have one
 
 A module that imports `cython` is typed Python, which Cython compiles. Its .pxd file declares the C
 fields and methods that other modules use.

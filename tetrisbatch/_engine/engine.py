@@ -30,7 +30,7 @@ from tetrisbatch._engine.back_ends import engine_name
 from tetrisbatch._rules.rules import Rules
 
 if TYPE_CHECKING:
-    from tetrisbatch._engine.movements import MovingEngine
+    from tetrisbatch._engine.movements.moving_engine import MovingEngine
 
 BLOCK = LARGEST_BLOCK  # `play` is fastest on blocks of so many bytes.
 BAD_MOVES_KEPT = 5
@@ -120,7 +120,9 @@ class borrowed:
         self.engine.dispatcher.needs_peak = self.needs_peak
         self.lent = self.engine
         if self.rules.movements:
-            from tetrisbatch._engine.movements import MovingEngine  # It brings `Board` along.
+            from tetrisbatch._engine.movements.moving_engine import (
+                MovingEngine,  # It brings `Board` along.
+            )
 
             self.lent = MovingEngine(self.engine, self.rules)
         return self.lent

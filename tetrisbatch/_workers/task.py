@@ -26,7 +26,7 @@ from tetrisbatch._workers.job import Job
 from tetrisbatch._workers.results import ERRORS_KEPT, Place, Recorder, Result
 
 if TYPE_CHECKING:
-    from tetrisbatch._engine.movements import MovingEngine
+    from tetrisbatch._engine.movements.moving_engine import MovingEngine
 
 RESULT_SIZE = 1 << 20  # A result is handed on as soon as it has so many bytes of output.
 

@@ -6,14 +6,14 @@ import cython
 from cython.cimports.cpython.tuple import PyTuple_GetItem
 from cython.cimports.cpython.unicode import PyUnicode_DecodeUTF8Stateful
 from cython.cimports.libc.string import memchr
+from cython.cimports.tetrisbatch._engine.movements.vocabulary import KnownWord, Vocabulary
+from cython.cimports.tetrisbatch._engine.movements.well import LetterWell, Piece
 from cython.cimports.tetrisbatch._engine.records import BAD, Records
-from cython.cimports.tetrisbatch._engine.replay.vocabulary import KnownWord, Vocabulary
-from cython.cimports.tetrisbatch._engine.replay.well import LetterWell, Piece
 from cython.cimports.tetrisbatch._engine.table import Index
 
+from tetrisbatch._engine.movements.view import WellView
+from tetrisbatch._engine.movements.vocabulary import vocabulary_of
 from tetrisbatch._engine.records import BadMove
-from tetrisbatch._engine.replay.view import WellView
-from tetrisbatch._engine.replay.vocabulary import vocabulary_of
 from tetrisbatch._rules.movement import Placement, checked, failure
 from tetrisbatch._rules.moves import (
     BYTE_ORDER_MARK,

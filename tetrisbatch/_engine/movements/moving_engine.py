@@ -1,7 +1,7 @@
 """Plays by rules with movements, such as the slide in `Q6s2`.
 
 The engine plays every block first. It knows no movement, so it *refuses* a word that has one, as it
-would any bad word. Only a refused line is played again from its start, as a `Game` of replay/,
+would any bad word. Only a refused line is played again from its start, as a `Game`,
 whose record is put in place of the engine's.
 
 A line may span many blocks, and its first movement may come in the last of them. So the unfinished
@@ -18,8 +18,8 @@ from enum import Enum, auto
 from itertools import chain
 from typing import IO, TYPE_CHECKING
 
+from tetrisbatch._engine.movements.game import Game
 from tetrisbatch._engine.records import BadMove, Records
-from tetrisbatch._engine.replay.game import Game
 from tetrisbatch._engine.spill import spill_error
 from tetrisbatch._rules.moves import has_movement
 from tetrisbatch._rules.rules import Rules

@@ -1,6 +1,6 @@
 cimport cython
 
-from tetrisbatch._engine.replay.well cimport Piece
+from tetrisbatch._engine.movements.well cimport Piece
 from tetrisbatch._engine.table cimport Index
 
 

@@ -9,8 +9,8 @@ wrong one, is left to that code.
 from typing import Any
 
 import cython
-from cython.cimports.tetrisbatch._engine.replay.vocabulary import Vocabulary
-from cython.cimports.tetrisbatch._engine.replay.well import LetterWell, Piece
+from cython.cimports.tetrisbatch._engine.movements.vocabulary import Vocabulary
+from cython.cimports.tetrisbatch._engine.movements.well import LetterWell, Piece
 
 from tetrisbatch._rules.board import Board, refuse_change
 from tetrisbatch._rules.index import Index

@@ -6,7 +6,7 @@ from typing import Any
 
 import cython
 from cython.cimports.cpython.long import PyLong_AsLongLongAndOverflow
-from cython.cimports.tetrisbatch._engine.replay.well import Piece
+from cython.cimports.tetrisbatch._engine.movements.well import Piece
 from cython.cimports.tetrisbatch._engine.table import Index
 
 from tetrisbatch._errors import InputError
