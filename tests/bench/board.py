@@ -5,7 +5,7 @@ import statistics
 import time
 
 from tests.bench.measure import header, row
-from tests.rules.manual import manual_bot
+from tests.manual import manual_bot
 from tetrisbatch import Board
 from tetrisbatch._tools.generate import generate
 

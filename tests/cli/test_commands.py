@@ -10,7 +10,7 @@ import time
 import pytest
 
 from tests.commands import DATA, execute, script, tetrisbatch
-from tests.manual import blocks
+from tests.manual import shown_file
 from tetrisbatch import __version__, heights
 
 
@@ -180,15 +180,9 @@ def test_show_finds_a_lone_game(tmp_path):
 
 
 def test_the_manual_s_movement_needs_no_packaging(tmp_path):
-    (tmp_path / "spin.py").write_text(blocks("docs/extending.md", "python")[0])
-    (tmp_path / "spin.toml").write_text(blocks("docs/extending.md", "toml")[2])
+    (tmp_path / "spin.py").write_text(shown_file("extending.md", "spin.py"))
+    (tmp_path / "spin.toml").write_text(shown_file("extending.md", "spin.toml"))
     (tmp_path / "other.py").write_text("raise SystemExit")
-    [recipe] = blocks("docs/extending.md", "sh")
-    path = f"{os.path.dirname(script('tetris'))}:{os.environ['PATH']}"
-    assert (
-        execute("sh", "-c", recipe, cwd=tmp_path, env=os.environ | {"PATH": path}).stdout == "2\n"
-    )
-
     (tmp_path / "games").write_text("L0t1\nL0\n" * 500)
     options = ("--rules=spin.toml", "--movements=spin.py")
     done = tetrisbatch("run", "games", "-w2", "--chunk-size=500", *options, cwd=tmp_path)

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.rules.manual import manual_bot
+from tests.manual import manual_bot
 from tetrisbatch import Board, InputError, Rules, height
 from tetrisbatch._rules.rules import legal_moves
 

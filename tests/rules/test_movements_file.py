@@ -11,12 +11,12 @@ from pathlib import Path
 import pytest
 
 from tests.commands import execute
-from tests.manual import blocks
+from tests.manual import shown_file
 from tests.servers import dask_cluster
 from tetrisbatch import Board, InputError, Rules, height, heights
 from tetrisbatch._rules.rules import needs_main_module
 
-SPIN = blocks("docs/extending.md", "python")[0]
+SPIN = shown_file("extending.md", "spin.py")
 STAY = "def spin(board, at, quarters):\n    return at\n"
 COUNT_RUNS = """
 import os, time
@@ -30,7 +30,7 @@ time.sleep(0.05)  # Another thread has time to arrive.
 def beside_the_rules(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path.copy())
-    Path("spin.toml").write_text(blocks("docs/extending.md", "toml")[2])
+    Path("spin.toml").write_text(shown_file("extending.md", "spin.toml"))
 
 
 def load(source):

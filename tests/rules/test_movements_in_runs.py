@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.commands import execute, tetrisbatch
-from tests.manual import blocks
+from tests.manual import shown_file
 from tetrisbatch import InputError, Rules, height, heights
 
 SLIDING = Rules(rotation=True, movements={"s": "slide"})
@@ -46,8 +46,8 @@ def installed(tmp_path_factory):
 
 
 def test_the_manual_shows_the_package():
-    assert (PACKAGE / "spin.py").read_text() in blocks("docs/extending.md", "python")
-    assert (PACKAGE / "pyproject.toml").read_text() in blocks("docs/extending.md", "toml")
+    assert (PACKAGE / "spin.py").read_text() == shown_file("extending.md", "spin.py")
+    assert (PACKAGE / "pyproject.toml").read_text() == shown_file("extending.md", "pyproject.toml")
 
 
 @pytest.mark.parametrize("workers", [1, 3])

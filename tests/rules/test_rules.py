@@ -1,29 +1,14 @@
-"""`Rules`, and the examples of its pages in the manual."""
+"""`Rules`: its pieces, width, rotation and movements."""
 
-import doctest
 import pickle
 from string import ascii_lowercase
 
 import pytest
 
 from tests.commands import DATA, ROOT, tetrisbatch
-from tests.manual import blocks
-from tests.tools.show.transcripts import assert_transcripts_hold
 from tetrisbatch import Board, InputError, Placement, Rules, height
 from tetrisbatch._rules.shape import Shape
 from tetrisbatch._rules.slide import slide
-
-
-@pytest.mark.parametrize("page", ["extending.md", "board.md"])
-def test_the_manuals_python_runs(page):
-    failed, attempted = doctest.testfile(str(ROOT / "docs" / page), module_relative=False)
-    assert attempted and not failed
-
-
-def test_the_manuals_rules_files_are_played(tmp_path):
-    (tmp_path / "cup.toml").write_text(blocks("docs/extending.md", "toml")[0])
-    (tmp_path / "slide.toml").write_text(blocks("docs/extending.md", "toml")[1])
-    assert_transcripts_hold("extending.md", tmp_path)
 
 
 def test_pieces_add_redraw_or_replace():

@@ -4,7 +4,6 @@ import pytest
 
 from tests.tools.check import planted_tetris
 from tests.tools.check.reports import Called, failures_found_by, failures_of, planted
-from tests.tools.show.transcripts import assert_transcripts_hold
 from tetrisbatch import height
 from tetrisbatch._tools.check.tetris import TetrisExaminer
 from tetrisbatch._tools.check.tetris_cases import kinds
@@ -16,10 +15,6 @@ def failures_with(fault, seed=1):
 
 def moves(failure):
     return failure["input"].replace(",", " ").split()
-
-
-def test_the_manual_is_true():
-    assert_transcripts_hold("check.md")
 
 
 def test_a_right_program_passes():

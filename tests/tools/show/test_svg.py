@@ -1,12 +1,10 @@
 """`show --svg`."""
 
-import shlex
 from xml.etree import ElementTree
 
 import pytest
 
 from tests.commands import ROOT, tetrisbatch
-from tests.manual import blocks
 from tetrisbatch._tools.show.colours import web_colour
 from tetrisbatch._tools.show.svg import CELL
 
@@ -43,10 +41,10 @@ def test_steps_mark_each_full_row():
 
 
 def test_the_manual_has_todays_picture(tmp_path):
-    (tmp_path / "docs").mkdir()
-    done = tetrisbatch(*shlex.split(blocks("docs/show.md", "sh")[0])[1:], cwd=tmp_path)
+    game = "I0,I4,Q8,T1,Z3,L0,J6,S4,I5,Q8"
+    done = tetrisbatch("show", game, "--steps", "--svg=steps.svg", cwd=tmp_path)
     assert (done.returncode, done.stdout) == (0, "")
-    assert (tmp_path / "docs/steps.svg").read_text() == (ROOT / "docs/steps.svg").read_text()
+    assert (tmp_path / "steps.svg").read_text() == (ROOT / "docs/steps.svg").read_text()
 
 
 @pytest.mark.parametrize("target", ["games", "rules", "link"])

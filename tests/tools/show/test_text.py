@@ -13,7 +13,6 @@ from string import ascii_uppercase
 import pytest
 
 from tests.commands import DATA, script, tetrisbatch
-from tests.tools.show.transcripts import assert_transcripts_hold
 from tetrisbatch._tools.show.colours import terminal_colour
 
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -37,10 +36,6 @@ def on_terminal(*arguments, columns=80, **variables):
                 output += piece
     os.close(ours)
     return output.decode()
-
-
-def test_the_manual_is_true():
-    assert_transcripts_hold("show.md")
 
 
 @pytest.mark.parametrize(("moves", "cleared"), [("", 0), ("Q0,Q2,Q4,Q6,Q8\r\n", 2)])
