@@ -11,7 +11,7 @@ from tetrisbatch._errors import InputError
 from tetrisbatch._input.lines import Lines
 
 NAME = "<games>"
-MOST_DRAWN = 1 << 14
+MOST_DRAWN = 1 << 14  # A batch has at most so many items.
 
 
 class Items(NamedTuple):

@@ -13,6 +13,7 @@ from tetrisbatch._errors import InputError, OnlyInParentError, named
 from tetrisbatch._input.line_ends import find_line_end
 from tetrisbatch._input.sources import CHANGED, FILE_BLOCK, STREAM_BLOCK, File
 
+# Samples of a file's content are compared, to catch a rewrite that its size and time do not show.
 _SAMPLES = 16
 _SAMPLE_SIZE = 4096
 _APPEND_SECONDS = 0.05  # An append sets the file's time before it sets its size.

@@ -17,6 +17,7 @@ from tetrisbatch._input.tables.arrow import holds_games, lines_of_column
 from tetrisbatch._input.tables.columns import Columns
 
 _BUFFER = 1 << 20  # Without it, pyarrow reads all of a row group's column at once.
+# A row group is read in batches of about this size, so that it is never held whole.
 _BATCH_BYTES, _MOST_ROWS = 1 << 20, 1 << 12
 
 
