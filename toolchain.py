@@ -23,10 +23,11 @@ CPU = {"amd64": "x86_64", "arm64": "aarch64"}.get(_MACHINE, _MACHINE)
 _HEADERS = sysconfig.get_path("include")
 _IS_FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
 _ZIG_SPEED = ["-fomit-frame-pointer", "-Xclang", "-O3"]  # By itself it takes -O3 for -O2.
+_OPTIONS = ["-O3", "-fwrapv", "-DNDEBUG", "-g0", "-Wno-constant-conversion"]
 
 
 def compile_command(c_file: str, object_file: str, options: list[str]) -> list[str]:
-    words = [*(_system_compiler() or [*_zig(), *_ZIG_SPEED]), "-O3", "-fwrapv", "-DNDEBUG", "-g0"]
+    words = [*(_system_compiler() or [*_zig(), *_ZIG_SPEED]), *_OPTIONS]
     if SYSTEM == "win":  # Python's headers define these only for Microsoft's compiler.
         words += ["-DMS_WIN64", *(["-DPy_GIL_DISABLED"] if _IS_FREE_THREADED else [])]
     else:

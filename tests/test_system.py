@@ -39,7 +39,7 @@ def test_cores_without_an_affinity(tmp_path, monkeypatch):
 
 def test_nothing_is_mapped_where_that_is_slow(big, monkeypatch, replies):
     expected = replay(big)
-    monkeypatch.setattr("tetrisbatch._system.MAPS_SLOWLY", True)
+    monkeypatch.setattr("tetrisbatch._system.AVOIDS_MAPPING", True)
     monkeypatch.delattr("tetrisbatch._system.mmap")
     monkeypatch.delattr(os, "memfd_create", raising=False)
     assert replay(big, workers=2) == expected

@@ -53,7 +53,7 @@ static inline int system_saves(unsigned registers) {
 
 /* A guard for reading a mapped file, whose pages are lost if it is truncated. Between start_guard
    and end_guard, touching such a page returns to page_was_lost, which is then true. There is one
-   guard for all threads. Windows refuses to truncate a mapped file, so it needs none. */
+   guard for all threads. No file is mapped on Windows, so it needs none. */
 
 #ifdef _WIN32
 #define start_guard()

@@ -24,7 +24,8 @@ if sys.platform == "win32":
 MOST_WORKERS = 1024
 LARGEST_POOL = 60 if IS_WINDOWS else MOST_WORKERS  # Windows waits on few pipes at once.
 PIPE_ROOM = 1 << 16 if sys.platform == "linux" else 1 << 13  # So much can wait unread in a `Pipe`.
-MAPS_SLOWLY = sys.platform == "darwin"  # There Python flushes the whole drive for each mapping.
+# For each mapping, Python flushes the whole drive on macOS, and rewinds the file on Windows.
+AVOIDS_MAPPING = sys.platform in ("darwin", "win32")
 PEAK_MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024  # `ru_maxrss` counts in so many bytes.
 CAN_ADOPT_ORPHANS = sys.platform == "linux"
 _PR_SET_CHILD_SUBREAPER = 36
@@ -274,7 +275,7 @@ def create_memory_file() -> int | None:
 
 def view_of_file(descriptor: int, start: int, end: int) -> memoryview:
     """Map a range of a file, for as long as the view lives. Raise ValueError if it is not there."""
-    if MAPS_SLOWLY:
+    if AVOIDS_MAPPING:
         copy = read_at(descriptor, end - start, start)
         if len(copy) < end - start:
             raise ValueError("the file is shorter")
