@@ -17,7 +17,9 @@ ZIG = "ziglang>=0.17.1"  # This package holds clang, and the C library's headers
 
 # A platform is named as "linux-x86_64", "macosx-11.0-arm64" or "win-amd64" is. A universal Python
 # serves both of a Mac's CPUs, but the vector code is built for one, so we take the one that runs.
-PLATFORM = sysconfig.get_platform().replace("universal2", platform.machine())
+PLATFORM = sysconfig.get_platform()
+if PLATFORM.endswith("universal2"):
+    PLATFORM = f"macosx-11.0-{platform.machine()}"
 SYSTEM, *_, _MACHINE = PLATFORM.split("-")
 CPU = {"amd64": "x86_64", "arm64": "aarch64"}.get(_MACHINE, _MACHINE)
 _HEADERS = sysconfig.get_path("include")
@@ -55,7 +57,7 @@ def _system_compiler() -> list[str] | None:
     if not compiler:
         return None
     if SYSTEM == "macosx":
-        compiler += ["-arch", _MACHINE]
+        compiler += ["-arch", _MACHINE, "-mmacosx-version-min=11.0"]
     trial = [*compiler, "-E", "-x", "c", "-"]  # A Mac has a `cc` even where it has no compiler.
     try:
         subprocess.run(trial, input=b"#include <stdio.h>\n", capture_output=True, check=True)

@@ -34,7 +34,4 @@ def shell(line, *arguments, **options):
 
 WINDOWS = sys.platform == "win32"
 windows_only = pytest.mark.skipif(not WINDOWS, reason="is about Windows")
-posix_only = pytest.mark.skipif(
-    WINDOWS, reason="uses a shell, a signal or a file that Windows lacks"
-)
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses a feature of Linux")

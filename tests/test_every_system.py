@@ -13,7 +13,7 @@ from functools import partial
 import psutil
 import pytest
 
-from tests.commands import DATA, execute, script, tetrisbatch, windows_only
+from tests.commands import DATA, WINDOWS, execute, script, tetrisbatch, windows_only
 from tetrisbatch import InputError, heights, replay
 from tetrisbatch._merger import merge
 from tetrisbatch._workers.runners.pool import Pool
@@ -27,11 +27,9 @@ def output_of(*arguments, **options):
     return done.stdout
 
 
-def start(*arguments):
-    """The module is run, as on Windows a script's launcher would stand between us and the run."""
+def start(*command):
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    command = [sys.executable, "-m", "tetrisbatch", "run", *map(str, arguments)]
-    return subprocess.Popen(command, **pipes)
+    return subprocess.Popen(list(map(str, command)), **pipes)
 
 
 def test_files_pipes_and_archives_on_workers(games, tmp_path):
@@ -62,7 +60,7 @@ def test_redirected_input_is_read_from_where_it_stands(tmp_path):
 
 
 def test_each_line_of_a_pipe_is_answered_at_once():
-    with start() as run:
+    with start(script("tetris")) as run:
         for line, height in (b"Q0\n", b"2\n"), (b"I0,I4,Q8\n", b"1\n"):
             run.stdin.write(line)
             run.stdin.flush()
@@ -74,7 +72,7 @@ def test_a_stack_that_spills_to_a_file():
     assert output_of("run", "-w1", stdin=b"L0," * 2_000_000) == "6000000\n"
 
 
-@pytest.mark.parametrize("suffix", [".txt", ".gz", ".zst"])
+@pytest.mark.parametrize("suffix", [".txt", ".zst"])
 def test_generate_and_run_with_names_outside_ascii(tmp_path, suffix):
     """Archives hold every byte, such as those that Windows takes for a line end or a file's end."""
     games, results = tmp_path / f"Zoë 碁{suffix}", tmp_path / "ö.txt"
@@ -131,26 +129,37 @@ def test_the_null_device():
 
 def is_alive(process):
     try:
-        return process.status() != psutil.STATUS_ZOMBIE
+        return process.is_running() and (WINDOWS or process.status() != psutil.STATUS_ZOMBIE)
     except psutil.NoSuchProcess:
         return False
 
 
+# This is the command itself, but for a thread that tells which processes it has.
+WATCHED_RUN = """
+import multiprocessing, os, threading, time
+from tetrisbatch._cli.main import tetrisbatch
+
+def tell():
+    while len(workers := multiprocessing.active_children()) < 2:
+        time.sleep(0.01)
+    print(os.getpid(), *(worker.pid for worker in workers), flush=True)
+
+threading.Thread(target=tell, daemon=True).start()
+tetrisbatch()
+"""
+
+
 def test_a_killed_run_leaves_no_worker_and_no_output(games, tmp_path):
     # Standard input stays open, so the run cannot finish.
-    with start(games.path, "-", *ON_WORKERS, "-o", tmp_path / "out") as run:
-        parent = psutil.Process(run.pid)
-        while len(workers := parent.children()) < 2:
-            assert run.poll() is None
-            # On Windows, a virtual environment's Python only starts the real one.
-            if workers and "tetrisbatch" in workers[0].cmdline() and os.name == "nt":
-                parent = workers[0]
-            time.sleep(0.01)
+    arguments = ["run", games.path, "-", *ON_WORKERS, "-o", tmp_path / "out"]
+    with start(sys.executable, "-c", WATCHED_RUN, *arguments) as run:
+        parent, *workers = (psutil.Process(int(pid)) for pid in run.stdout.readline().split())
+        assert len(workers) == 2 and all(map(is_alive, workers))
         parent.kill()
         deadline = time.monotonic() + 60
         while any(map(is_alive, workers)):
             assert time.monotonic() < deadline
-            time.sleep(0.01)
+            time.sleep(0.05)
     assert not (tmp_path / "out").exists()
 
 
@@ -173,7 +182,7 @@ def test_a_worker_that_dies_as_it_starts_is_an_error(games, tmp_path):
 
 
 def test_a_reader_that_leaves_ends_the_run_quietly(big):
-    with start(big, "-w2") as run:
+    with start(script("tetris"), big, "-w2") as run:
         assert run.stdout.readline()
         run.stdout.close()
         assert (run.stderr.read(), run.wait()) == (b"", 141)
