@@ -6,7 +6,7 @@ import os
 import re
 import subprocess
 import sys
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -79,11 +79,11 @@ def translated_name(extension: Extension) -> str:
     return ".".join(part for part in extension.name.split(".") if part not in back_ends)
 
 
-def translate(name: str, sources: list[str]) -> str:
-    """Return a module's file of C, which is the same for every system and every Python."""
+def translate(processes: Executor, name: str, sources: list[str]) -> Future[list[Extension]]:
+    """Have Cython write a module's file of C, which is the same for every system and Python."""
     folder = os.path.join("build", "c", name)
-    (translated,) = cythonize([Extension(name, sources)], build_dir=folder, **CYTHON_OPTIONS)
-    return translated.sources[0]
+    bare = Extension(name, sources)
+    return processes.submit(cythonize, [bare], build_dir=folder, **CYTHON_OPTIONS)
 
 
 class Build(build_ext):
@@ -98,13 +98,14 @@ class Build(build_ext):
         self.finished = itertools.count(1)
         with ProcessPoolExecutor(CORES, multiprocessing.get_context("spawn")) as processes:
             sources = {translated_name(each): each.sources for each in self.extensions}
-            self.c_files = {
-                name: processes.submit(translate, name, sources[name]) for name in sources
+            self.translations = {
+                name: translate(processes, name, sources[name]) for name in sources
             }
             super().build_extensions()
 
     def build_extension(self, extension: Extension) -> None:
-        c_file = self.c_files[translated_name(extension)].result()
+        (translated,) = self.translations[translated_name(extension)].result()
+        (c_file,) = translated.sources
         result = Path(self.get_ext_fullpath(extension.name))
         is_stale = newer_group([c_file, *extension.depends, "setup.py", "toolchain.py"], result)
         if is_stale:

@@ -11,6 +11,7 @@ from tests.engine.driving import (
     PATTERNS,
     STANDARD,
     assert_agrees_with_board,
+    engine_on,
     every_well,
     flat_only,
     play,

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from tests.engine.driving import BAD, lines_of, play
 from tests.plain import plain_peak
 from tetrisbatch import Board, InputError, Rules
-from tetrisbatch._engine import BLOCK, borrowed, movements
+from tetrisbatch._engine import BLOCK, borrowed
+from tetrisbatch._engine.movements import moving_engine
 from tetrisbatch._rules.moves import words
 
 SLIDING = Rules(rotation=True, movements={"s": "slide"})
@@ -106,7 +107,7 @@ def test_a_snapshot_shows_the_game_before_and_after_a_movement():
 
 
 def test_a_long_line_waits_in_a_file(monkeypatch):
-    monkeypatch.setattr(movements, "MOST_HELD", BLOCK)
+    monkeypatch.setattr(moving_engine, "MOST_HELD", BLOCK)
     with borrowed(SLIDING) as engine:
         tracemalloc.start()
         for block in [b"Q0,I0,", *[b" " * BLOCK] * 40]:
@@ -121,7 +122,7 @@ def test_a_long_line_waits_in_a_file(monkeypatch):
 def test_the_file_is_closed_as_soon_as_it_is_not_needed(rest):
     with borrowed(SLIDING) as engine:
         before = len(os.listdir("/dev/fd"))
-        engine.play(b" " * 2 * movements.MOST_HELD)
+        engine.play(b" " * 2 * moving_engine.MOST_HELD)
         assert len(os.listdir("/dev/fd")) == before + 1
         engine.play(rest)
         assert len(os.listdir("/dev/fd")) == before
