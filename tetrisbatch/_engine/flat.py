@@ -227,7 +227,7 @@ def _clear(well: FlatWell, cleared: Index) -> cython.void:
         uncovered &= ~rows[y]
     for x in range(width):
         well.tops[x] -= 1
-    lowest_read: Index = _find_tops(well, uncovered & ~well.row(cleared - 1), cleared)
+    lowest_read: Index = _find_tops(well, uncovered & ~rows[cleared - 1], cleared)
     lowest_read = min(lowest_read, cleared - 1)
     well.deepest = min(well.deepest, lowest_read)
     well.debt = max(0, well.debt + well.height - lowest_read - FAIR_WORK)

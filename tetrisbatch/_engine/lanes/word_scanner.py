@@ -12,7 +12,6 @@ from cython.cimports.tetrisbatch._engine.lanes.scanning import is_delimiter, lis
 from cython.cimports.tetrisbatch._engine.lanes.vectors import Bits
 from cython.cimports.tetrisbatch._engine.table import (
     LAST,
-    LINE_END,
     Index,
     Lexicon,
     MoveTable,
@@ -37,7 +36,6 @@ class WordScanner(Scanner):
     def scan(self, text: Text, size: Index, batch: Batch) -> cython.bint:
         code: cython.p_uchar = batch.codes
         lexicon: Lexicon = self.table.lexicon  # This copy stays in registers.
-        kinds: Text = self.table.kinds
         word: Text = text
         at: Index
         for at in range(0, size, 64):
@@ -54,7 +52,7 @@ class WordScanner(Scanner):
                     code += 1
                 elif length > 0:
                     return False
-                if kinds[end[0]] == LINE_END:
+                if end[0] == ord("\n"):
                     if length == 0:
                         write_code(code, 0)
                         code += 1
