@@ -2,8 +2,11 @@
 
 import itertools
 import random
+from collections import Counter
 
 from tetrisbatch.fillit import _puzzles
+from tetrisbatch.fillit._position import Position
+from tetrisbatch.fillit._reader import read_strict
 
 SHAPES = [
     "####",
@@ -44,6 +47,14 @@ def uneven_shapes(seed):
 def puzzle(shapes):
     """The strict text of a puzzle, from shapes such as "###/.#."."""
     return _puzzles.puzzle(_puzzles.framed(cells_of(shape.split("/"))) for shape in shapes)
+
+
+def shape_counts(shapes):
+    return dict(Counter(read_strict(puzzle(shapes))))
+
+
+def empty_square(shapes, side):
+    return Position(shape_counts(shapes), side)
 
 
 def cells_of(rows, mark="#"):

@@ -17,7 +17,7 @@ from tetrisbatch.fillit._reader import read_strict
 
 THREE = DATA / "fillit" / "three.txt"
 SQUARE = "C.AA\nCCCA\n...A\nBBBB\n"
-HARD = DATA / "fillit" / "worst.txt"
+HARD = DATA / "fillit" / "slowest.txt"
 
 
 def fillit(*arguments):
@@ -88,7 +88,7 @@ def test_strict_imports_nothing_slow():
     installed = Path(sys.modules["tetrisbatch"].__file__).parent.parent
     imported = set(execute(sys.executable, "-S", "-c", program, cwd=installed).stdout.split())
     assert "tetrisbatch.fillit._search" in imported
-    assert not imported & {"typer", "dataclasses"}
+    assert not imported & {"typer", "dataclasses", "numpy", "tqdm"}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
@@ -149,6 +149,56 @@ def test_names_stay_text(tmp_path):
 
 def test_progress_counts_files():
     assert "3/3" in tetrisbatch("fillit", "--progress", THREE, THREE, THREE).stderr
+
+
+def impatient(entry, *arguments):
+    """The command, but with no quiet second before it says what it is proving."""
+    module, function = ("fillit_script", "main") if entry == "fillit" else ("main", "tetrisbatch")
+    program = f"""if True:
+        from tetrisbatch._cli import fillit_notice, {module}
+        fillit_notice.QUIET_SECONDS = 0
+        {module}.{function}()
+    """
+    return [sys.executable, "-c", program, *arguments]
+
+
+def left_on_line(shown):
+    """What a terminal's line holds after these characters."""
+    line = ""
+    for text in shown.split("\r"):
+        line = text + line[len(text) :]
+    return line.strip()
+
+
+@pytest.mark.parametrize("command", [["fillit"], ["tetrisbatch", "fillit"]], ids=" ".join)
+def test_a_slow_search_says_what_it_is_proving_only_on_a_terminal(command):
+    shown = on_terminal("stderr", *impatient(*command, HARD))
+    assert re.match(r"\rProving whether 24 pieces fit a 10 x 10 square \(\d+ s\)", shown)
+    assert "\n" not in shown and not left_on_line(shown)
+    assert execute(*impatient(*command, HARD)).stderr == ""
+
+
+def test_a_quick_search_says_nothing():
+    assert on_terminal("stderr", script("fillit"), DATA / "fillit" / "hard.txt") == ""
+
+
+def test_no_progress_silences_a_slow_search():
+    assert on_terminal("stderr", *impatient("tetrisbatch", "fillit", "--no-progress", HARD)) == ""
+
+
+def test_ctrl_c_clears_the_notice():
+    screen, terminal = pty.openpty()
+    command = impatient("tetrisbatch", "fillit", "-w", "1", *[HARD] * 100)
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=terminal) as process:
+        os.close(terminal)
+        shown = os.read(screen, 4096)
+        process.send_signal(signal.SIGINT)
+        with suppress(OSError):
+            while more := os.read(screen, 4096):
+                shown += more
+    os.close(screen)
+    assert b"Proving" in shown
+    assert (process.returncode, left_on_line(shown.decode())) == (130, "")
 
 
 def test_each_piece_has_its_own_colour_on_a_terminal():

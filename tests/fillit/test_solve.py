@@ -1,3 +1,4 @@
+import hashlib
 import sys
 from collections import Counter
 
@@ -15,22 +16,17 @@ from tests.fillit.puzzles import (
     placements,
     puzzle,
     random_shapes,
+    uneven_shapes,
 )
-from tetrisbatch.fillit import _halves, _square, solve
-from tetrisbatch.fillit._colouring import colour_runs_out
-from tetrisbatch.fillit._halves import WALLS
+from tetrisbatch.fillit import _first_place, _judge, solve
+from tetrisbatch.fillit._position import Position
 from tetrisbatch.fillit._reader import read_strict
-from tetrisbatch.fillit._search import Search
+from tetrisbatch.fillit._square import smallest_square
 
 
 def answer(shapes):
     square = solve(puzzle(shapes))
     return square.side, list(square.positions.values())
-
-
-def new_search(shapes, side):
-    cells = read_strict(puzzle(shapes))
-    return Search({shape: cells.count(shape) for shape in cells}, side)
 
 
 def test_three_pieces():
@@ -59,83 +55,59 @@ def test_agrees_with_plain_backtracking_on_few_kinds(kinds):
         assert answer(shapes) == backtrack(shapes), shapes
 
 
-def every_cover(shapes, side):
-    """The cells that each packing covers, as bits."""
-    covers = {0}
-    for shape in shapes:
-        choices = [bits for _, bits in placements(shape, side)]
-        covers = {taken | bits for taken in covers for bits in choices if not taken & bits}
-    return covers
-
-
-def assert_each_half_knows_its_fewest_gaps(shapes, side):
-    """One search is asked everything, so its memo must keep the questions apart."""
-    covers, search = every_cover(shapes, side), new_search(shapes, side)
-    square = (1 << side * side) - 1
-    for cut in range(1, side):
-        top = (1 << cut * side) - 1
-        left = sum(1 << cell for cell in range(side * side) if cell % side < cut)
-        for wall, half in zip(WALLS, (top, square ^ top, left, square ^ left), strict=True):
-            fewest = min(((half & ~cover).bit_count() for cover in covers), default=99)
-            for allowance in range(side * side - 4 * len(shapes) + 1):
-                fits = search.attempt(wall, 10**9, cut, allowance)
-                assert fits is (allowance >= fewest), (shapes, wall, cut, allowance)
-
-
-@pytest.mark.parametrize(("pieces", "side"), [(3, 4), (4, 5), (5, 5), (6, 5)])
-def test_each_half_knows_the_fewest_gaps_that_it_needs(pieces, side):
-    for seed in range(25):
-        assert_each_half_knows_its_fewest_gaps(random_shapes(pieces, seed, 1 + seed % 5), side)
-
-
-def test_a_piece_is_not_moved_out_of_the_half_onto_gaps():
-    assert_each_half_knows_its_fewest_gaps(["###/.#."] * 3 + ["####"] + ["###/.#."] * 2, 6)
-    assert_each_half_knows_its_fewest_gaps(["###/.#."] * 3 + ["#../###"] * 2, 6)
+def test_seeded_puzzles_keep_their_squares():
+    """The digest is of release 1.1.0's squares, which came from a solver with no priced bound."""
+    mixes = [uneven_shapes(seed) for seed in range(200)]
+    mixes += [random_shapes(pieces, seed) for pieces in range(1, 27) for seed in range(10)]
+    squares = "\n\n".join(str(solve(puzzle(shapes))) for shapes in mixes)
+    assert hashlib.sha256(squares.encode()).hexdigest()[:16] == "0b7f7e6f73c5605b"
 
 
 @pytest.fixture
 def forced(monkeypatch):
-    """Split and merge even the easiest questions, and count how each rule answered."""
+    """Give even easy questions to every kind of search, and check that each said yes and no."""
     answers = Counter()
 
+    def count(name, function):
+        def counted(*arguments):
+            answers[name] += 1
+            return function(*arguments)
+
+        return counted
+
     class Watched:
-        def __init__(self, counts, side):
-            self.search = Search(counts, side)
+        def __init__(self, question, heartbeat, make=_judge.Search):
+            self.search = make(question, heartbeat)
+            self.packing = self.search.packing
 
-        def __getattr__(self, name):
-            return getattr(self.search, name)
-
-        def attempt(self, wall, steps, *half):
-            fits = self.search.attempt(wall, steps, *half)
-            answers["split", fits] += bool(half)
+        def attempt(self, steps, bound=None):
+            fits = self.search.attempt(steps, bound)
+            name = "glance" if bound is None else "strong" if steps == float("inf") else "quick"
+            answers[name, fits] += 1
             return fits
 
-    def fits_on_any(search, kind, places, ask=_square._fits_on_any):
-        fits = ask(search, kind, places)
-        answers["merge", fits] += len(places) > 1
-        return fits
-
-    monkeypatch.setattr(_square, "Search", Watched)
-    monkeypatch.setattr(_square, "_fits_on_any", fits_on_any)
-    monkeypatch.setattr(_square, "MERGE_AFTER", 0)
-    monkeypatch.setattr(_halves, "GLANCE_STEPS", 0)
-    monkeypatch.setattr(_halves, "FIRST_STEPS", 2)
+    monkeypatch.setattr(_judge, "Search", Watched)
+    monkeypatch.setattr(_judge, "GLANCE_STEPS", 0.002)
+    monkeypatch.setattr(_judge, "STEPS_BEFORE_OVERLAP", 8)
+    monkeypatch.setattr(_first_place, "SEPARATE_PROOFS", 1)
+    scouts = count("scouts", _first_place._first_by_scouts)
+    monkeypatch.setattr(_first_place, "_first_by_scouts", scouts)
     yield
-    assert all(answers[rule, fits] for rule in ("split", "merge") for fits in (True, False))
-    assert answers["split", None]
+    searches = "glance", "quick", "strong"
+    assert all(answers[name, fits] for name in searches for fits in (True, False))
+    assert answers["scouts"]
 
 
 @pytest.mark.parametrize("pieces", [5, 7, 8])
-def test_splitting_and_merging_agree_with_plain_backtracking(pieces, forced):
+def test_bounds_and_scouts_agree_with_plain_backtracking(pieces, forced):
     for seed in range(60):
         shapes = random_shapes(pieces, seed, (1, 2, 3, 5, 19)[seed % 5])
         assert answer(shapes) == backtrack(shapes), shapes
 
 
 @pytest.mark.parametrize("kinds", [2, 3, 5, 19])
-def test_splitting_and_merging_change_no_larger_square(kinds, request):
+def test_bounds_and_scouts_change_no_larger_square(kinds, request):
     puzzles = [random_shapes(10 + seed % 9, seed, kinds) for seed in range(27)]
-    puzzles += [random_shapes(10, 403, 3), random_shapes(9, 1690, 3)]  # two scouts meet in the memo
     expected = list(map(answer, puzzles))
     request.getfixturevalue("forced")
     assert list(map(answer, puzzles)) == expected
@@ -182,22 +154,20 @@ def test_sides_that_counting_gives(shape, count, side):
     assert answer([shape] * count)[0] == side
 
 
-@pytest.mark.parametrize(
-    ("shapes", "most"),
-    [([".##/##.", "#./##/.#", "##/##"], 25), (["####"], 22), (["#/#/#/#"], 22)],
-)
-def test_colouring_refutes_one_piece_too_many_and_no_fewer(shapes, most):
-    for count in (most, most + 1):
-        search = new_search((shapes * count)[:count], 11)
-        assert colour_runs_out(search.free_cells(), search.remaining()) == (count > most)
-
-
 @pytest.mark.parametrize("side", [13, 16])
-def test_the_search_reaches_the_far_corner_of_the_largest_squares(side):
-    most = (side // 2) ** 2
-    for wall in WALLS:
-        search = Search({((0, 0), (1, 0), (0, 1), (1, 1)): most}, side)
-        assert search.attempt(wall, 10**6, side // 2, side * side)
+@pytest.mark.parametrize("way", ["glance", "prove"])
+def test_the_search_reaches_the_far_corner_of_the_largest_squares(side, way):
+    judge = _judge.Judge(lambda subject: None)
+    position = Position({((0, 0), (1, 0), (0, 1), (1, 1)): (side // 2) ** 2}, side)
+    assert getattr(judge, way)(position)
+    assert max(min(place) for _, place in judge.packing) >= side - 3
+
+
+def test_a_long_search_keeps_telling_what_it_is_proving():
+    told = []
+    square = smallest_square(read_strict((DATA / "fillit/slowest.txt").read_text()), told.append)
+    assert square.side == 11
+    assert told.count("whether 24 pieces fit a 10 x 10 square") > 5
 
 
 @pytest.mark.parametrize("sample", sorted((DATA / "fillit").glob("*.out")), ids=lambda p: p.stem)
@@ -209,13 +179,15 @@ def test_a_signal_interrupts_one_long_compiled_search():
     """60 pieces in the largest square: this question would outlast the test."""
     program = """if True:
         import signal, traceback
+        from tetrisbatch.fillit._position import Position
+        from tetrisbatch.fillit._question import Question
         from tetrisbatch.fillit._search import Search
         stock = {((0, 0), (0, 1), (0, 2), (1, 2)): 31, ((0, 0), (1, 0), (2, 0), (1, 1)): 29}
         signal.signal(signal.SIGALRM, signal.default_int_handler)
-        search = Search(stock, 16)
+        search = Search(Question(Position(stock, 16)), heartbeat=int)
         signal.setitimer(signal.ITIMER_REAL, 0.05)
         try:
-            search.attempt(0, 10**15)
+            search.attempt(10**15)
         except KeyboardInterrupt:
             print("_search.py" in traceback.format_exc())
     """

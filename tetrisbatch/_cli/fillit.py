@@ -1,12 +1,15 @@
 """`tetrisbatch fillit`."""
 
+import os
 import sys
 from contextlib import closing
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from tetrisbatch._cli.exits import FAILED, complain, describe
+from tetrisbatch._cli.fillit_notice import ProofNotice
 from tetrisbatch._cli.options import ShowProgress, Workers
 from tetrisbatch._cli.progress import Progress
 from tetrisbatch._cli.small_files import map_texts
@@ -41,8 +44,10 @@ def command(
     coloured = wants_colour()
     status = 0
     separator = ""
-    outcomes = map_texts(_solve, files, LONGEST_TEXT, workers or usable_cores())
-    with closing(outcomes), Progress(progress, unit="file") as bar:
+    bar = Progress(progress, unit="file")
+    solve = partial(_solve, bar, os.getpid())
+    outcomes = map_texts(solve, files, LONGEST_TEXT, workers or usable_cores())
+    with closing(outcomes), bar:
         for done, (file, outcome) in enumerate(zip(files, outcomes, strict=True), 1):
             if isinstance(outcome, Exception):
                 bar.clear()
@@ -61,8 +66,11 @@ def command(
     return status
 
 
-def _solve(text: str, _name: str) -> str:
-    return str(smallest_square(read_forgiving(text)))
+def _solve(bar: Progress, parent: int, text: str, _name: str) -> str:
+    shapes = read_forgiving(text)
+    if os.getpid() != parent:  # A worker says nothing, as it would write over the parent's lines.
+        return str(smallest_square(shapes))
+    return str(smallest_square(shapes, ProofNotice(bar).tell))
 
 
 def _print(text: str) -> None:

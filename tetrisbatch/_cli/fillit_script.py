@@ -5,6 +5,8 @@ from itertools import chain, islice
 from typing import NoReturn
 
 from tetrisbatch._cli.exits import FAILED, WRONG_USAGE, complain, describe, run_and_exit
+from tetrisbatch._cli.fillit_notice import ProofNotice
+from tetrisbatch._cli.progress import Progress
 from tetrisbatch._errors import InputError
 from tetrisbatch._input.reading import read_stored
 from tetrisbatch.fillit._reader import read_strict
@@ -28,7 +30,9 @@ def _print_square(arguments: list[str]) -> int:
         return _refuse(InputError(error.cause, arguments[0], error.line, error.column))
     except OSError as error:
         return _refuse(error)
-    print(smallest_square(shapes))
+    with Progress(None) as bar:
+        square = smallest_square(shapes, ProofNotice(bar).tell)
+    print(square)
     return 0
 
 

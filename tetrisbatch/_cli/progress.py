@@ -35,6 +35,11 @@ class Progress:
             self._show()
             self._due = time.monotonic() + (BAR_SECONDS if self._is_bar else LOG_SECONDS)
 
+    def say(self, text: str) -> None:
+        """Show a line of text in the bar's place. A log does not get it."""
+        if self._is_shown and self._is_bar:
+            self._draw(text[: _terminal_width() - 1])
+
     def clear(self) -> None:
         if self._drawn:
             self._write("\r" + " " * self._drawn + "\r")
@@ -61,10 +66,14 @@ class Progress:
             unit_scale=self._unit == "B",
         )
         if self._is_bar:
-            self._write("\r" + line.ljust(self._drawn))
-            self._drawn = len(line)
+            self._draw(line)
         else:
             self._write(line + "\n")
+
+    def _draw(self, line: str) -> None:
+        line = line.ljust(self._drawn)
+        self._drawn = len(line)  # This comes first, so that Ctrl-C cannot leave the line behind.
+        self._write("\r" + line)
 
     def _write(self, text: str) -> None:
         try:  # It is not buffered, so that a line that fails is not tried again at exit.

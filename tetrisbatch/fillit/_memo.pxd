@@ -1,23 +1,11 @@
 cimport cython
-from libc.stdint cimport uint64_t
 
-from tetrisbatch.fillit._cells cimport Cells
-
-cdef extern from *:
-    """
-    #include <sys/mman.h>
-    #ifdef MADV_HUGEPAGE
-    #define prefer_huge_pages(at, size) madvise((void *)((size_t)(at) & -4096), size, MADV_HUGEPAGE)
-    #else
-    #define prefer_huge_pages(at, size)
-    #endif
-    """
-    void prefer_huge_pages(void* start, size_t size)  # This is only a hint, and only on Linux.
+from tetrisbatch.fillit._cells cimport Frontier, Window
 
 ctypedef struct Entry:
-    Cells free
-    uint64_t code  # This is the stock's code, which is 0 in an unused entry.
-    int half, allowance  # There is no packing with at most so many gaps in that half.
+    Window window  # This is empty only in an unused entry.
+    unsigned int column_and_stock
+    int value
 
 ctypedef Entry* EntryPointer
 
@@ -27,5 +15,7 @@ cdef class Memo:
     cdef Entry* entries
     cdef size_t size, stored
 
-    cdef EntryPointer slot(self, Cells free, uint64_t code) noexcept
-    cdef void add(self, Cells free, uint64_t code, int half, int allowance) noexcept
+    cdef EntryPointer find(self, Frontier frontier, unsigned int stock) noexcept
+    cdef int add(self, Frontier frontier, unsigned int stock, int value) except -1
+    cdef EntryPointer _slot(self, Window window, unsigned int column_and_stock) noexcept
+    cdef int _make_room(self) except -1

@@ -44,10 +44,10 @@ def read_forgiving(text: str) -> list[Shape]:
 
 
 def _add_row(rows: list[Line], number: int, row: str, indent: int = 0) -> None:
-    for column, character in enumerate(row, indent + 1):
-        if character not in "#.":
-            cause = f"'{printable(character)}' is neither '#' nor '.'"
-            raise InputError(cause, line=number, column=column)
+    rest = row.lstrip("#.")
+    if rest:
+        cause = f"'{printable(rest[0])}' is neither '#' nor '.'"
+        raise InputError(cause, line=number, column=indent + len(row) - len(rest) + 1)
     if len(row) != FRAME:
         raise InputError(f"a row needs {FRAME} characters, not {len(row)}", line=number)
     if len(rows) == MOST_PIECES * FRAME:
@@ -62,12 +62,14 @@ def _shapes(rows: list[Line]) -> list[Shape]:
 
 
 def _shape(rows: list[Line]) -> Shape:
-    cells = [(x, y) for y, (_, row) in enumerate(rows) for x, c in enumerate(row) if c == "#"]
+    # Cell (x, y) is character 5 * y + x, as a fifth column keeps each row apart from the next.
+    frame = ".".join([row for _, row in rows])
+    cells = [n for n, character in enumerate(frame) if character == "#"]
     # Four cells are joined exactly when at least three pairs of them share a side.
-    joints = [near for x, y in cells for near in ((x + 1, y), (x, y + 1)) if near in cells]
+    joints = [near for n in cells for near in (n + 1, n + 5) if near in cells]
     if len(rows) == FRAME and len(cells) == 4 and len(joints) >= 3:
-        left, top = min(x for x, _ in cells), cells[0][1]
-        return tuple((x - left, y - top) for x, y in cells)
+        left, top = min([n % 5 for n in cells]), cells[0] // 5
+        return tuple([(n % 5 - left, n // 5 - top) for n in cells])
 
     first = rows[0][0]
     # An empty line inside a bad piece most likely means that a row is missing before it.

@@ -1,39 +1,42 @@
 cimport cython
 
-from tetrisbatch.fillit._cells cimport Cells
+from tetrisbatch.fillit._bound cimport Bound
+from tetrisbatch.fillit._cells cimport Frontier
 from tetrisbatch.fillit._memo cimport Memo
-from tetrisbatch.fillit._stock cimport Move, Stock
+from tetrisbatch.fillit._position cimport KINDS
+from tetrisbatch.fillit._question cimport PlacementPointer, Question
 
 cdef enum:  # A search gives one of these answers.
     NO
     YES
     OUT_OF_STEPS
 
-ctypedef struct State:
-    Cells free
-    Cells gaps  # These cells were left empty since the attempt began.
-    Move move  # This move led here.
-    int spare  # So many free cells will stay empty.
-    int allowance  # So many of those may lie in the half.
-    int score  # Of several states, the one with the highest score is tried first.
+cdef enum:
+    STEPS_PER_HEARTBEAT = 1 << 15
 
-ctypedef State* StatePointer
+ctypedef struct Move:
+    PlacementPointer placement
+    double promise  # The move with the most is tried first.
+
+ctypedef Move* MovePointer
 
 
 @cython.final
 cdef class Search:
-    cdef list shapes
-    cdef Stock stock
+    cdef Question question
+    cdef Bound bound
     cdef Memo dead_ends
-    cdef Cells free, half
-    cdef State* states
-    cdef int wall, half_code, allowance
-    cdef long long last_step
+    cdef object heartbeat
+    cdef int counts[KINDS]  # This is the stock: what remains of each kind.
+    cdef unsigned int units[KINDS]  # One piece of the kind adds this to the stock's code.
+    cdef int gaps_x, gaps_y  # These are as in the question, for the gaps that remain.
+    cdef double last_step
     cdef readonly long long steps
-    cdef readonly list packing
+    cdef readonly set packing
 
-    cdef Cells _last_gap(self, Cells free) noexcept
-    cdef bint _survey(self, StatePointer state) noexcept
-    cdef int _branch(self, StatePointer state, StatePointer children) noexcept
-    cdef bint _has_failed(self, StatePointer state) noexcept
-    cdef int _explore(self, StatePointer state, StatePointer children) except -1
+    cdef int _explore(self, Frontier frontier, unsigned int stock) except -1
+    cdef int _list_moves(self, Frontier frontier, MovePointer moves) noexcept
+    cdef int _rank_by_bound(self, Frontier frontier, MovePointer moves, int count) except -1
+    cdef int _rank_by_waste(self, Frontier frontier, MovePointer moves, int count) noexcept
+    cdef void _add_to_stock(self, PlacementPointer placement, int count) noexcept
+    cdef int _add_to_packing(self, PlacementPointer placement) except -1

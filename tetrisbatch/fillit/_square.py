@@ -1,16 +1,16 @@
 """The answer to a puzzle: the smallest square, and the first of its packings."""
 
-from tetrisbatch.fillit._halves import glance, rest_fits
-from tetrisbatch.fillit._reader import Shape
-from tetrisbatch.fillit._search import Search
+from collections import Counter
+from collections.abc import Callable
 
-Packing = list[tuple[int, int]]  # A packing lists each piece's kind and place.
+from tetrisbatch.fillit._first_place import first_place
+from tetrisbatch.fillit._judge import Judge
+from tetrisbatch.fillit._position import Position
+from tetrisbatch.fillit._reader import Shape
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 # Any two pieces that are both wide or both tall share a 4 x 4 tile, so 14 tiles hold any puzzle.
 LARGEST_SIDE = 16
-# Until one piece's places have taken so many steps, a question for each is the quicker way.
-MERGE_AFTER = 20_000
 
 
 class Square:
@@ -49,64 +49,29 @@ class Square:
         return hash(str(self))
 
 
-def smallest_square(shapes: list[Shape]) -> Square:
-    counts = {shape: shapes.count(shape) for shape in shapes}
-    kinds = [list(counts).index(shape) for shape in shapes]
-    for side in range(2, LARGEST_SIDE + 1):
-        if side * side < 4 * len(shapes):
-            continue
-        search = Search(counts, side)
-        if rest_fits(search):
-            return Square(side, shapes, _first_packing(search, kinds))
-    raise AssertionError("the largest square holds any puzzle")
+def smallest_square(shapes: list[Shape], tell: Callable[[str], None] = lambda _: None) -> Square:
+    """Solve a puzzle. A long search keeps calling `tell` with what it is proving."""
+    counts = dict(Counter(shapes))
+    kinds = {shape: kind for kind, shape in enumerate(counts)}
+    judge = Judge(tell)
+    side = _smallest_side(judge, counts)
 
-
-def _first_packing(search: Search, kinds: list[int]) -> list[tuple[int, int]]:
-    """Put each piece in turn on the first place from which the rest still fits."""
-    witness = search.packing
+    position = Position(counts, side)
+    witness = judge.packing
     places = []
-    for kind in kinds:
-        place, witness = _first_place(search, kind, witness)
-        search.put(kind, place)
-        places.append((place % 16, place // 16))
-    return places
+    for letter, shape in zip(LETTERS, shapes, strict=False):
+        judge.subject = f"which place is the first for piece {letter} in the {side} x {side} square"
+        place, witness = first_place(judge, position, kinds[shape], witness)
+        position = position.with_piece(kinds[shape], place)
+        places.append(place)
+    return Square(side, shapes, places)
 
 
-def _first_place(search: Search, kind: int, witness: Packing) -> tuple[int, Packing]:
-    """Return the next piece's first place, and a packing that uses it.
-
-    `witness` is the last packing found, so a place that it uses needs no search.
-    """
-    merge_from = search.steps + MERGE_AFTER
-    doubtful = []
-    place = search.first_place(kind, 0)
-    while (kind, place) not in witness:
-        search.put(kind, place)
-        fits = rest_fits(search) if search.steps < merge_from else glance(search)
-        search.take_back(kind, place)
-        if fits:
-            witness = search.packing
-            break
-        if fits is None:
-            doubtful.append(place)
-        else:
-            search.refute(kind, place)
-        place = search.first_place(kind, place + 1)
-    # One question covers all the doubtful places: yes is an earlier place, and no refutes them all.
-    while doubtful:
-        fits = _fits_on_any(search, kind, doubtful)
-        if not fits:
-            break
-        witness = search.packing
-        place = next(at for at in doubtful if (kind, at) in witness)
-        doubtful = doubtful[: doubtful.index(place)]
-    for at in doubtful:
-        search.refute(kind, at)
-    return place, witness
-
-
-def _fits_on_any(search: Search, kind: int, places: list[int]) -> bool:
-    search.send_scout(kind, places)
-    fits = rest_fits(search)
-    search.recall_scout()
-    return fits
+def _smallest_side(judge: Judge, counts: dict[Shape, int]) -> int:
+    pieces = sum(counts.values())
+    for side in range(2, LARGEST_SIDE + 1):
+        if side * side >= 4 * pieces:
+            judge.subject = f"whether {pieces} pieces fit a {side} x {side} square"
+            if judge.fits(Position(counts, side)):
+                return side
+    raise AssertionError("the largest square holds any puzzle")
