@@ -8,8 +8,9 @@ from functools import cache
 import pytest
 
 from tests.fillit.puzzles import empty_square, first_packing, random_shapes, shape_counts
-from tetrisbatch.fillit import _strip
+from tetrisbatch.fillit import _judge, _strip
 from tetrisbatch.fillit._bound import Bound
+from tetrisbatch.fillit._bound_setup import strong_bound
 from tetrisbatch.fillit._prices import find_prices
 from tetrisbatch.fillit._question import Question
 from tetrisbatch.fillit._search import Search
@@ -146,7 +147,16 @@ def test_a_strip_that_runs_out_of_room_changes_no_answer(monkeypatch):
     [([".##/##.", "#./##/.#", "##/##"], 25), (["####"], 22), (["#/#/#/#"], 22)],
 )
 def test_found_prices_refute_one_piece_too_many_in_few_steps(shapes, most):
+    """An S covers one cell whose x and y are both odd, and the square has 25. Bars are alike."""
     question = Question(empty_square((shapes * 26)[: most + 1], 11))
-    strips = Strip(question, range(6)), Strip(question, range(5, 11))
-    bound = Bound(question, *strips, *found_prices(question, *strips, None))
-    assert Search(question, print).attempt(10_000, bound) is False
+    bound = strong_bound(question, _judge.STRONG_STEPS)
+    assert Search(question, print).attempt(1000, bound) is False
+
+
+def test_the_example_in_the_manual():
+    """Five square pieces leave five gaps. A gap costs 1, and so does the toll across the cut."""
+    question = Question(empty_square(["##/##"] * 5, 5))
+    strips = Strip(question, range(3)), Strip(question, range(3, 5))
+    bound = Bound(question, *strips, [0] * GAP + [1], [1] * 256 * KINDS)
+    square = {(x, y) for x in range(5) for y in range(5)}
+    assert bound.least_cost(frontier(square)) == (5 + 2) * SCALE

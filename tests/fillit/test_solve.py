@@ -82,20 +82,21 @@ def forced(monkeypatch):
 
         def attempt(self, steps, bound=None):
             fits = self.search.attempt(steps, bound)
-            name = "glance" if bound is None else "strong" if steps == float("inf") else "quick"
+            name = "glance" if bound is None else "quick" if steps == 8 else "strong"
             answers[name, fits] += 1
             return fits
 
     monkeypatch.setattr(_judge, "Search", Watched)
     monkeypatch.setattr(_judge, "GLANCE_STEPS", 0.002)
-    monkeypatch.setattr(_judge, "STEPS_BEFORE_OVERLAP", 8)
+    monkeypatch.setattr(_judge, "QUICK_STEPS", 8)
+    monkeypatch.setattr(_judge, "STRONG_STEPS", 9)
     monkeypatch.setattr(_first_place, "SEPARATE_PROOFS", 1)
     scouts = count("scouts", _first_place._first_by_scouts)
     monkeypatch.setattr(_first_place, "_first_by_scouts", scouts)
     yield
     searches = "glance", "quick", "strong"
     assert all(answers[name, fits] for name in searches for fits in (True, False))
-    assert answers["scouts"]
+    assert answers["strong", None] and answers["scouts"]
 
 
 @pytest.mark.parametrize("pieces", [5, 7, 8])

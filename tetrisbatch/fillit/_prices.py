@@ -12,6 +12,7 @@ from cython.cimports.tetrisbatch.fillit._cells import count_bits
 from cython.cimports.tetrisbatch.fillit._position import GAP, KINDS
 from cython.cimports.tetrisbatch.fillit._question import MOST_PLACEMENTS, Question
 from cython.cimports.tetrisbatch.fillit._strip import Strip
+from cython.cimports.tetrisbatch.fillit._uses import count_uses
 
 LARGEST_CHANGE = cython.declare(cython.double, 2)
 
@@ -22,7 +23,7 @@ def find_prices(
     """Return each kind's price, and how much of each placement's price the upper strip pays."""
     market: _Market = _Market(question, upper, lower)
     for _ in range(rounds):
-        market.count_uses()
+        market.tile_at_random()
         market.move_tolls(toll_step)
         market.move_prices()
         market.make_stock_free()
@@ -33,6 +34,8 @@ def find_prices(
 @cython.final
 @cython.cclass
 class _Market:
+    """The prices as they settle, one *round* at a time."""
+
     question: Question
     upper: Strip
     lower: Strip
@@ -56,7 +59,7 @@ class _Market:
         return self.shares[placement] * price + self.tolls[placement]
 
     @cython.cfunc
-    def count_uses(self) -> cython.void:
+    def tile_at_random(self) -> cython.void:
         upper_weights = cython.declare(cython.double[MOST_PLACEMENTS])
         lower_weights = cython.declare(cython.double[MOST_PLACEMENTS])
         for n in range(self.question.placement_count):
@@ -64,8 +67,8 @@ class _Market:
             lower_cost: cython.double = self.prices[self.question.placements[n].kind] - upper_cost
             upper_weights[n] = exp(-upper_cost)
             lower_weights[n] = exp(-lower_cost)
-        self.upper.count_uses(upper_weights, self.upper_uses)
-        self.lower.count_uses(lower_weights, self.lower_uses)
+        count_uses(self.upper, upper_weights, self.upper_uses)
+        count_uses(self.lower, lower_weights, self.lower_uses)
 
     @cython.cfunc
     def move_tolls(self, step: cython.double) -> cython.void:

@@ -101,11 +101,9 @@ class Question:
                 for n in range(stamp_count):
                     stamp: Stamp = stamps[n]
                     first_cells: cython.int = places[stamp.kind].columns[x] << stamp.drop
+                    top: cython.int = y - stamp.drop
                     # Each is written, and kept by being counted: an `if` would be unpredictable.
-                    placement: Placement = Placement(
-                        stamp.cells << y, stamp.kind, x, y - stamp.drop
-                    )
-                    self.placements[count] = placement
+                    self.placements[count] = Placement(stamp.cells << y, stamp.kind, x, top)
                     count += first_cells >> y & 1
                 if self.counts[GAP]:
                     self.placements[count] = Placement(cython.cast(Window, 1) << y, GAP, x, y)

@@ -36,7 +36,9 @@ cdef class Search:
 
     cdef int _explore(self, Frontier frontier, unsigned int stock) except -1
     cdef int _list_moves(self, Frontier frontier, MovePointer moves) noexcept
-    cdef int _rank_by_bound(self, Frontier frontier, MovePointer moves, int count) except -1
+    cdef int _rank_by_bound(
+        self, Bound bound, Frontier frontier, MovePointer moves, int count
+    ) except -1
     cdef int _rank_by_waste(self, Frontier frontier, MovePointer moves, int count) noexcept
     cdef void _add_to_stock(self, PlacementPointer placement, int count) noexcept
     cdef int _add_to_packing(self, PlacementPointer placement) except -1

@@ -52,7 +52,7 @@ class Search:
             self.units[kind] = unit
             unit *= self.counts[kind] + 1
 
-    def attempt(self, steps: float, bound: Bound = None) -> bool | None:
+    def attempt(self, steps: float, bound: Bound | None = None) -> bool | None:
         """Say whether the rest fits, or return None if the steps run out.
 
         After True, `packing` has each piece's kind and place. After None, a further attempt starts
@@ -86,7 +86,7 @@ class Search:
         if self.bound is None:
             count = self._rank_by_waste(frontier, moves, count)
         else:
-            count = self._rank_by_bound(frontier, moves, count)
+            count = self._rank_by_bound(self.bound, frontier, moves, count)
 
         for n in range(count):
             placement: PlacementPointer = moves[n].placement
@@ -121,15 +121,15 @@ class Search:
         return count
 
     def _rank_by_bound(
-        self, frontier: Frontier, moves: MovePointer, count: cython.int
+        self, bound: Bound, frontier: Frontier, moves: MovePointer, count: cython.int
     ) -> cython.int:
         """Keep the moves that stay within the budget, with the most to spare first. Count them."""
-        budget: cython.double = self.bound.budget(self.counts)
+        budget: cython.double = bound.budget(self.counts)
         kept: cython.int = 0
         for n in range(count):
             placement: PlacementPointer = moves[n].placement
             after: Frontier = Frontier(frontier.x, frontier.window ^ placement.cells)
-            cost: cython.double = self.bound.prices[placement.kind] + self.bound.least_cost(after)
+            cost: cython.double = bound.prices[placement.kind] + bound.least_cost(after)
             if cost > budget:
                 continue
             _insert(moves, kept, Move(placement, budget - cost))

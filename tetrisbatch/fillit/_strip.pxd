@@ -9,13 +9,13 @@ cdef enum:
 
 cdef enum:  # Every strip starts with these two nodes.
     FINISHED  # No cell is free.
-    UNKNOWN  # This stands for every frontier that the strip had no room for.
+    UNKNOWN  # This is any frontier that there was no room for. Its cost is too low to prune.
     FIRST_NODE
 
 ctypedef struct Part:
     Window cells  # The window starts at the part's own first column.
     double cost  # This is the lowest cost of the placements that have this part.
-    double weight, use  # See `count_uses`.
+    double weight, use  # These are for _uses.py.
 
 ctypedef struct Start:  # These are the parts that begin on one cell.
     int count
@@ -27,7 +27,7 @@ ctypedef struct Edge:
 
 ctypedef struct Node:
     double least_cost
-    double ways_out, ways_in  # See `count_uses`.
+    double ways_out, ways_in  # These are for _uses.py.
 
 ctypedef Part* PartPointer
 ctypedef Start* StartPointer
@@ -52,11 +52,9 @@ cdef class Strip:
 
     cdef double least_cost(self, Frontier frontier) except? -1
     cdef void set_costs(self, double* costs) noexcept
-    cdef void count_uses(self, double* weights, double* uses) noexcept
+    cdef int _list_parts(self, Question question) except -1
     cdef int _part(self, Placement placement) noexcept
     cdef int _node(self, Frontier frontier) except -1
     cdef int _add_node(self, Frontier frontier) except -1
     cdef int _make_room(self) except -1
     cdef void _lower_cost(self, Edge edge) noexcept
-    cdef void _count_ways_out(self) noexcept
-    cdef void _count_ways_in(self) noexcept

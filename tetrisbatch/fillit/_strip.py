@@ -51,16 +51,7 @@ class Strip:
         for x in range(SPAN):
             self.free.columns[x] = question.free.columns[x] & column
 
-        self.placement_count = question.placement_count
-        most_parts: cython.size_t = self.placement_count + 1
-        self.parts = cython.cast(
-            PartPointer, _resized(self.parts, most_parts * cython.sizeof(Part))
-        )
-        part_of = _resized(self.part_of, most_parts * cython.sizeof(cython.int))
-        self.part_of = cython.cast(cython.p_int, part_of)
-        self.part_count = EMPTY_PART + 1
-        for n in range(self.placement_count):
-            self.part_of[n] = self._part(question.placements[n])
+        self._list_parts(question)
 
         self.most_nodes = MOST_NODES
         self._make_room()
@@ -94,25 +85,17 @@ class Strip:
         for n in range(self.edge_count):
             self._lower_cost(self.edges[n])
 
-    def count_uses(self, weights: cython.p_double, uses: cython.p_double) -> cython.void:
-        """Fill `uses` with the chance that each placement is in a random tiling.
-
-        A tiling is as likely as the product of its placements' weights. This is the
-        forward-backward algorithm: the paths through an edge are its ways in times its ways out.
-        """
-        for n in range(self.part_count):
-            self.parts[n].weight = 0
-            self.parts[n].use = 0
+    def _list_parts(self, question: Question) -> cython.int:
+        self.placement_count = question.placement_count
+        room: cython.size_t = self.placement_count + 1
+        parts = _resized(cython.NULL, room * cython.sizeof(Part))
+        self.parts = cython.cast(PartPointer, parts)
+        part_of = _resized(cython.NULL, room * cython.sizeof(cython.int))
+        self.part_of = cython.cast(cython.p_int, part_of)
+        self.part_count = EMPTY_PART + 1
         for n in range(self.placement_count):
-            self.parts[self.part_of[n]].weight += weights[n]
-        for n in range(FIRST_NODE, self.node_count):
-            self.nodes[n].ways_out = 0
-            self.nodes[n].ways_in = 0
-        self._count_ways_out()
-        self._count_ways_in()
-        for n in range(self.placement_count):
-            part: cython.int = self.part_of[n]
-            uses[n] = self.parts[part].use * weights[n] / self.parts[part].weight
+            self.part_of[n] = self._part(question.placements[n])
+        return 0
 
     def _part(self, placement: Placement) -> cython.int:
         """Return the number of this placement's part. Many share one, which saves edges."""
@@ -185,25 +168,6 @@ class Strip:
         """Lower the source's least cost, if the way along this edge is cheaper."""
         cost: cython.double = self.parts[edge.part].cost + self.nodes[edge.target].least_cost
         self.nodes[edge.source].least_cost = min(self.nodes[edge.source].least_cost, cost)
-
-    def _count_ways_out(self) -> cython.void:
-        """Give each node the total weight of its paths to FINISHED."""
-        for n in range(self.edge_count):
-            edge: Edge = self.edges[n]
-            ways: cython.double = self.parts[edge.part].weight * self.nodes[edge.target].ways_out
-            self.nodes[edge.source].ways_out += ways
-
-    def _count_ways_in(self) -> cython.void:
-        """Give each node the weight of its paths from the root, and each part its use.
-
-        Both are divided by the weight of all tilings, which makes a use a chance.
-        """
-        self.nodes[self.root].ways_in = 1 / self.nodes[self.root].ways_out
-        for n in reversed(range(self.edge_count)):
-            edge: Edge = self.edges[n]
-            ways: cython.double = self.nodes[edge.source].ways_in * self.parts[edge.part].weight
-            self.nodes[edge.target].ways_in += ways
-            self.parts[edge.part].use += ways * self.nodes[edge.target].ways_out
 
 
 @cython.cfunc
