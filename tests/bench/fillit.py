@@ -5,6 +5,7 @@ import resource
 import statistics
 import subprocess
 import sys
+from pathlib import Path
 
 from tests.bench.measure import header, row
 from tests.commands import DATA, script
@@ -12,7 +13,9 @@ from tests.fillit.puzzles import SHAPES, puzzle, random_shapes, uneven_shapes
 
 PEER_PIECES = (12, 16, 20, 22, 24, 25, 26)
 TIME_OUT = 2.0
-# Generated puzzles that take release 1.0.0 a second or more. Letter a is SHAPES[0], and so on.
+SLOW_FILES = ("slowest.txt", "slower.txt")
+SLOW_TIME_OUT = 300.0
+# These generated puzzles are hard to solve with no bound. Letter a is SHAPES[0], and so on.
 HARD = """
 fiiofossspssiiiisoissifpsf smbsssssdsdpslmbpsbsps nsssggssnnnnssnssssnnsssps
 ssbsgpsbmmspggsmsmsssbsmmm eddfndbddddhddddhndeend mnjjaannrjnmnrnnnrrjnnn
@@ -67,15 +70,34 @@ def report_solving(bench):
             row(f"{name}, {label}", *(f"{cell:,.2f}" for cell in cells))
 
 
-def run(command):
+def run(command, time_out=TIME_OUT):
     """A process's CPU seconds and output, or the time-out and None."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     try:
-        done = subprocess.run(command, capture_output=True, timeout=TIME_OUT, text=True)
+        done = subprocess.run(command, capture_output=True, timeout=time_out, text=True)
     except subprocess.TimeoutExpired:
-        return TIME_OUT, None
+        return time_out, None
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, done.stdout
+
+
+def report_slow_files(bench):
+    """Time whole commands. The release runs only once, as it may take half a minute."""
+    release = bench.options.release
+    header("Whole command", "CPU, ms", *(["Release, ms", "Times as fast"] if release else []))
+    for name in SLOW_FILES:
+        file = DATA / "fillit" / name
+        runs = [run([script("fillit"), file], SLOW_TIME_OUT) for _ in range(bench.options.runs)]
+        outputs = {output for _, output in runs}
+        ours = statistics.median(seconds for seconds, _ in runs)
+        cells = [ours * 1e3]
+        if release:
+            theirs, output = run([Path(release).with_name("fillit"), file], SLOW_TIME_OUT)
+            outputs.add(output)
+            cells += [theirs * 1e3, theirs / ours]
+        if outputs != {file.with_suffix(".out").read_text()}:
+            sys.exit(f"{name}: a run timed out, or gave another square")
+        row(f"`fillit data/fillit/{name}`", *(f"{cell:,.1f}" for cell in cells))
 
 
 def report_start_up():
@@ -104,6 +126,8 @@ def report_peers(bench):
 
 def report(bench):
     report_solving(bench)
+    print()
+    report_slow_files(bench)
     print()
     report_start_up()
     print()
