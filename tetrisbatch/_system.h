@@ -79,13 +79,4 @@ static inline void abandon_reading(int number) {
 #define end_guard() sigaction(SIGBUS, &usual_action, NULL)
 #endif
 
-/* A hint for a large table that is read at random. */
-
-#ifdef __linux__
-#include <sys/mman.h>
-#define prefer_huge_pages(at, size) madvise((void *)((size_t)(at) & -4096), size, MADV_HUGEPAGE)
-#else
-#define prefer_huge_pages(at, size)
-#endif
-
 #endif
