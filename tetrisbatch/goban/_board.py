@@ -31,7 +31,7 @@ class Goban:
 
     def _start(self, grid: Grid) -> None:
         self._grid = grid
-        self._colour = BLACK
+        self._colour = BLACK  # This colour plays next.
         self._ko: int | None = None  # The next move may not retake on this cell.
 
     @property
@@ -52,7 +52,8 @@ class Goban:
 
     def is_taken(self, x: int, y: int) -> bool:
         """Say whether (x, y) holds a stone whose shape has no freedom."""
-        return bool(self._walk(self._grid.cell(x, y), stop_if_free=True))
+        taken_stones = self._walk(self._grid.cell(x, y), only_if_taken=True)
+        return bool(taken_stones)
 
     def shape(self, x: int, y: int) -> frozenset[Point]:
         """Return the stones joined to (x, y), itself included, or none if it holds no stone."""
@@ -98,7 +99,8 @@ class Goban:
 
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _grid=copy(self._grid))
+        vars(twin).update(vars(self))
+        twin._grid = copy(self._grid)
         twin._grid.cells = self._grid.cells.copy()
         return twin
 
@@ -118,8 +120,8 @@ class Goban:
         freedoms = [near for near in beside if cells[near] == EMPTY]
         return freedoms[0] if is_alone and len(freedoms) == 1 else None
 
-    def _walk(self, cell: int, stop_if_free: bool = False) -> Sequence[int]:
-        return walk_shape(self._grid.cells, self._grid.stride, cell, stop_if_free)
+    def _walk(self, cell: int, only_if_taken: bool = False) -> Sequence[int]:
+        return walk_shape(self._grid.cells, self._grid.stride, cell, only_if_taken)
 
     def _points(self, cells: Iterable[int]) -> frozenset[Point]:
         return frozenset(map(self._grid.point, cells))

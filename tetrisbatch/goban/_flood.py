@@ -1,8 +1,11 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
 # mypy: disable-error-code="import-untyped, untyped-decorator, no-any-return"
-"""The compiled loops. `cells` and `stride` are those of a Grid, whose frame bounds them all.
+"""The compiled loops. `cells` and `stride` are those of a Grid, whose border ends every search.
 
-Every function keeps the GIL, so no other thread sees the marks that a walk leaves for a moment.
+`board` is always `cells` as a C pointer. *Marks* are a second array of the same layout, which
+`mark_taken` makes.
+
+Every function keeps the GIL, so no other thread sees the _SEEN bits that a walk sets for a moment.
 """
 
 from collections.abc import Iterator, Sequence
@@ -15,19 +18,20 @@ from cython.cimports.libc.string import memset
 _BLACK = cython.declare(cython.uchar, 2)  # These are Status values. Those up to BLACK are stones.
 _EMPTY = cython.declare(cython.uchar, 3)
 _SEEN = cython.declare(cython.uchar, 8)  # No Status has this bit.
-_SPAN = cython.declare(cython.Py_ssize_t, 1 << 14)
+_SPAN = cython.declare(cython.Py_ssize_t, 1 << 14)  # So many points of a row are listed at a time.
 
 
 def walk_shape(
-    cells: bytearray, stride: cython.Py_ssize_t, start: cython.uint, stop_if_free: cython.bint
+    cells: bytearray, stride: cython.Py_ssize_t, start: cython.uint, only_if_taken: cython.bint
 ) -> Sequence[int]:
-    """List the cells of the shape at `start`. With `stop_if_free`, a free shape has none.
+    """List the cells of the shape at `start`. With `only_if_taken`, list none if it has a freedom.
 
-    The cost follows the stones seen, never the size of the board.
+    The search goes breadth first, and its queue becomes the result. The cost follows the stones
+    seen, never the size of the board.
     """
     board: cython.p_uchar = cells
     colour: cython.uchar = board[start]
-    if colour > _BLACK or (stop_if_free and _touches(board, stride, start, _EMPTY)):
+    if colour > _BLACK or (only_if_taken and _touches(board, stride, start, _EMPTY)):
         return ()
     room: cython.Py_ssize_t = 64
     memory = bytearray(room * cython.sizeof(cython.uint))
@@ -41,9 +45,9 @@ def walk_shape(
         while done < found:
             stone: cython.Py_ssize_t = queue[done]
             done += 1
-            if stop_if_free and _touches(board, stride, stone, _EMPTY):
+            if only_if_taken and _touches(board, stride, stone, _EMPTY):
                 return ()
-            if found + 4 > room:
+            if found + 4 > room:  # Each of the four neighbours may join the queue.
                 room += room // 2
                 memory += bytes(room * cython.sizeof(cython.uint) - len(memory))
                 queue = _as_cell_numbers(memory)
@@ -85,6 +89,7 @@ def fill_rectangle(
     opposite: cython.uint,
     status: cython.uchar,
 ) -> None:
+    """Give a status to a rectangle, whose two corners may be given in any order."""
     board: cython.p_uchar = cells
     left: cython.uint = min(corner % stride, opposite % stride)
     right: cython.uint = max(corner % stride, opposite % stride)
@@ -96,8 +101,9 @@ def fill_rectangle(
 def mark_taken(cells: bytearray, stride: cython.Py_ssize_t) -> bytearray:
     """Return cells that hold the colour of each taken stone, and 0 everywhere else.
 
-    Every stone with no freedom beside it is marked. Then life spreads from the unmarked stones
-    through their shapes. A mark is wiped at most once, so the time is linear for any shape.
+    First every stone with no empty point beside it is marked. Then marks are wiped wherever they
+    join an unmarked stone of their colour, as that shape has a freedom. A mark is wiped at most
+    once, so the time is linear for any shape.
     """
     size: cython.Py_ssize_t = len(cells)
     result = bytearray(size)
@@ -107,14 +113,16 @@ def mark_taken(cells: bytearray, stride: cython.Py_ssize_t) -> bytearray:
     colour: cython.uchar
     for cell in range(stride, size - stride):  # With no branch, compilers vectorise this loop.
         colour = board[cell]
-        marks[cell] = colour * ((colour <= _BLACK) & ~_touches(board, stride, cell, _EMPTY))
+        is_stone: cython.uchar = colour <= _BLACK
+        is_enclosed: cython.uchar = not _touches(board, stride, cell, _EMPTY)
+        marks[cell] = colour if is_stone & is_enclosed else 0
 
     stack = cython.cast(cython.p_uint, PyMem_Malloc(size * cython.sizeof(cython.uint)))
     if not stack:
         raise MemoryError
     for cell in range(stride, size - stride):
-        if marks[cell] and _touches_living_friend(board, marks, stride, cell):
-            _spread_life(marks, stride, cell, stack)
+        if marks[cell] and _joins_unmarked_stone(board, marks, stride, cell):
+            _wipe_marks(marks, stride, cell, stack)
     PyMem_Free(stack)
     return result
 
@@ -132,16 +140,17 @@ def _marked_spans(
     Making objects would take longer than the search. So rows share their x objects, and the
     pairs come from `product`, which fills its last tuple again unless the caller has kept it.
     """
-    shared: list[int] = list(range(min(stride, _SPAN)))
+    shared_xs: list[int] = list(range(min(stride, _SPAN)))
     row: cython.p_uchar = marks
     x: cython.Py_ssize_t
-    for y in range(len(marks) // stride - 2):
+    height = len(marks) // stride - 2  # The first row and the last are the border.
+    for y in range(height):
         row += stride
         for left in range(0, stride, _SPAN):
             xs = []
             for x in range(left, min(left + _SPAN, stride)):
                 if row[x]:
-                    xs.append(shared[x] if x < _SPAN else x)
+                    xs.append(shared_xs[x] if x < _SPAN else x)
             if xs:
                 yield product(xs, [y])
 
@@ -152,16 +161,17 @@ def marked_lines(
     """Write a line "x y" for each mark in `marks[start:stop]`."""
     marked: cython.p_uchar = marks
     stop = min(stop, len(marks))
-    memory = bytearray((stop - start) * len(f"{stride} {len(marks) // stride}\n"))
+    longest_line = f"{stride} {len(marks) // stride}\n"
+    memory = bytearray((stop - start) * len(longest_line))
     text: cython.p_uchar = memory
     # Digits come out last first, so the whole text is written backwards from its end.
     at: cython.p_uchar = text + len(memory)
     cell: cython.uint
     for cell in reversed(range(start, stop)):
         if marked[cell]:
-            y: cython.uint = cell // cython.cast(cython.uint, stride)
-            at = _prepend(at, y - 1, ord("\n"))
-            at = _prepend(at, cell - y * stride, ord(" "))
+            row: cython.uint = cell // cython.cast(cython.uint, stride)
+            at = _prepend(at, row - 1, ord("\n"))  # Row 0 is the border.
+            at = _prepend(at, cell - row * stride, ord(" "))
     return text[at - text : len(memory)]
 
 
@@ -182,6 +192,7 @@ def _neighbour(
 def _touches(
     board: cython.p_uchar, stride: cython.Py_ssize_t, cell: cython.Py_ssize_t, value: cython.uchar
 ) -> cython.uchar:
+    """Return 1 if a neighbour holds `value`, or else 0. Unlike `or`, | makes no branch."""
     return (
         (board[cell - stride] == value)
         | (board[cell - 1] == value)
@@ -193,7 +204,7 @@ def _touches(
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _touches_living_friend(
+def _joins_unmarked_stone(
     board: cython.p_uchar, marks: cython.p_uchar, stride: cython.Py_ssize_t, cell: cython.Py_ssize_t
 ) -> cython.bint:
     found: cython.uchar = 0
@@ -206,7 +217,7 @@ def _touches_living_friend(
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def _spread_life(
+def _wipe_marks(
     marks: cython.p_uchar, stride: cython.Py_ssize_t, start: cython.Py_ssize_t, stack: cython.p_uint
 ) -> cython.void:
     """Wipe the marks joined to `start`. A cell is wiped as it is pushed, so `stack` has room."""

@@ -1,21 +1,30 @@
-"""A position as one byte a point, in the form that the readers build and the floods search."""
+"""A position as one byte a point, in the form that the readers build and _flood.py searches."""
 
 from collections.abc import Collection
 from operator import index
 
 from tetrisbatch.goban._points import Point, Status
 
-WHITE, BLACK, EMPTY, OUT = (status.value for status in Status)
+WHITE = Status.WHITE.value
+BLACK = Status.BLACK.value
+EMPTY = Status.EMPTY.value
+OUT = Status.OUT.value
 OPPONENT = {BLACK: WHITE, WHITE: BLACK}
 
 
 class Grid:
-    """Status values in reading order, framed so that no search needs a bounds check.
+    """Status values in reading order, inside a border, so that no search needs a bounds check.
 
-    One OUT cell ends each row, and a row of them lies above and below the board. The neighbours
-    of a point's cell are therefore always at -1, +1, -stride and +stride.
+    One OUT cell ends each row, and a row of them lies above and below the board. `stride` is the
+    number of cells in a row, border included, so the neighbours of a point's cell are always at
+    -1, +1, -stride and +stride. With - for OUT, a board of 3 x 2 points has these cells:
 
-    On an open side the frame is EMPTY. Left and right may then differ, so two cells end each row:
+        - - - -      0  1  2  3
+        # o . -      4  5  6  7
+        . # . -      8  9 10 11
+        - - - -     12 13 14 15
+
+    On an open side the border is EMPTY. Left and right may then differ, so two cells end each row:
     the one to its right, and the one to the left of the next row.
     """
 
@@ -26,11 +35,12 @@ class Grid:
         self.open_sides = open_sides
         self.stride = width + (2 if open_sides else 1)
         self.cells = rows.replace(bytes([OUT]), bytes([OUT, OUT])) if open_sides else rows
-        frame = bytes([OUT]) * self.stride
-        self.cells[:0] = frame
-        self.cells += frame
+        border_row = bytes([OUT]) * self.stride
+        self.cells[:0] = border_row
+        self.cells += border_row
+        # This gives the cell of each point that lies just past an open side.
         self._beyond = {
-            (x, y): (y + 1) * self.stride + x for side in open_sides for x, y in self._along(side)
+            (x, y): (y + 1) * self.stride + x for side in open_sides for x, y in self._past(side)
         }
         for cell in self._beyond.values():
             self.cells[cell] = EMPTY
@@ -43,15 +53,19 @@ class Grid:
         return 0 <= x < self.width and 0 <= y < self.height
 
     def cell(self, x: int, y: int) -> int:
-        """Return where a point is kept. All that are OUT share a corner of the frame."""
+        """Return where a point is kept. All that are OUT share one cell of the border."""
         x, y = index(x), index(y)  # This refuses floats, and widens numpy's small integers.
         if 0 <= x < self.width and 0 <= y < self.height:
             return (y + 1) * self.stride + x
-        return self._beyond.get((x, y), self.width)
+        top_right_corner = self.width  # It is OUT whichever sides are open.
+        return self._beyond.get((x, y), top_right_corner)
 
     def point(self, cell: int) -> Point:
-        y, x = divmod(cell, self.stride)
-        return (x, y - 1) if x <= self.width else (-1, y)
+        row, x = divmod(cell, self.stride)
+        y = row - 1  # Row 0 is the border.
+        if x > self.width:  # A second cell at the end of a row lies to the left of the next row.
+            return -1, y + 1
+        return x, y
 
     def row(self, y: int) -> slice:
         start = self.cell(0, y)
@@ -60,7 +74,8 @@ class Grid:
     def neighbours(self, cell: int) -> tuple[int, int, int, int]:
         return cell - self.stride, cell - 1, cell + 1, cell + self.stride
 
-    def _along(self, side: str) -> list[Point]:
+    def _past(self, side: str) -> list[Point]:
+        """Return the line of points that lie just past a side of the board."""
         if side in ("left", "right"):
             return [(-1 if side == "left" else self.width, y) for y in range(self.height)]
         return [(x, -1 if side == "top" else self.height) for x in range(self.width)]

@@ -6,6 +6,7 @@ import re
 Point = tuple[int, int]  # x is the column and y the row, from the top left.
 
 COLUMN_LETTERS = "ABCDEFGHJKLMNOPQRSTUVWXYZ"  # Go boards have no column I.
+# A name is a column's letter and a row's number, as in "D4" or "q16".
 _NAME = re.compile(f"([{COLUMN_LETTERS}])([0-9]{{1,9}})", re.ASCII | re.IGNORECASE)
 
 

@@ -23,8 +23,8 @@ class Shapes:
     cells: bytearray  # This keeps `board` alive.
     board: cython.p_uchar
     steps: cython.int[4]  # These lead from a cell to its neighbours.
-    # Each array has room for the largest board of SGF, 52 x 52, with its frame.
-    parent: cython.short[2862]  # A root is its own parent. All but counted stones have 0.
+    # Each array has room for the largest board of SGF, 52 x 52, with its border: 53 x 54 cells.
+    parent: cython.short[2862]  # A root is its own parent. It is 0 unless a stone is counted.
     contacts: cython.short[2862]  # Only a root's count is kept up.
     stones: cython.short[2862]  # `_walk` lists a shape here.
 
