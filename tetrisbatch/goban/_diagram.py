@@ -26,6 +26,7 @@ _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*+m")
 _GTP_REPLY = re.compile(r"\A(\s*+)=[0-9]*(?=\s*?\n)")
 # A caption has a label, as in "B stones captured: 0", or starts with a word that no row could
 # start with, as in "Black (X) to move". A reply's "=" may come first, and a blank line counts too.
+# A word that starts with O or X is left out, as those letters are stones.
 _WORDS = r"[A-Za-z][A-Za-z ]{2,30}:|[A-NP-WYZ][a-z][A-Za-z]"
 _CAPTION = re.compile(rf"[ \t]*(?:=[0-9]*[ \t]*)?(?:(?:{_WORDS}).*)?\r?$", re.M)
 # A heading is any captions and then the columns' letters, as in "Move: 49\n  A B C\n".
@@ -45,7 +46,9 @@ def without_decoration(text: str) -> tuple[str, list[str]]:
     lines = _without_marks(_GTP_REPLY.sub(r"\1", text))
     _remove_labels(lines)
     missing = remove_frame(lines, _EDGE)
-    if 0 < len(missing) < 4 and missing != ["top", "bottom"]:  # Bars alone are a whole frame.
+    has_no_frame = len(missing) == 4
+    has_only_bars = missing == ["top", "bottom"]  # Rows such as "|.X.|" need no more.
+    if missing and not has_no_frame and not has_only_bars:
         cause = f"the frame has no {missing[0]} side: draw it, or open it with $$ on each line"
         raise InputError(cause, line=first_row(lines) + 1)
     text = "\n".join(lines)
@@ -72,13 +75,13 @@ def _without_marks(text: str) -> list[str]:
 
 def _remove_labels(lines: list[str]) -> None:
     """Remove coordinates, captions and notes, if a line of letters shows that there are any."""
-    letters = [_column_letters(line, number) for number, line in enumerate(lines, 1)]
-    if not any(letters):
+    letters_by_line = [_column_letters(line, number) for number, line in enumerate(lines, 1)]
+    if not any(letters_by_line):
         return
-    row_numbers: dict[int, int | None] = {}
+    row_numbers: dict[int, int | None] = {}  # A row's index in `lines` gives its number, if any.
     for index, line in enumerate(lines):
         row = _NUMBERED_ROW.fullmatch(line)
-        if letters[index] or _COLUMN_NUMBERS.fullmatch(line) or _CAPTION.match(line):
+        if letters_by_line[index] or _COLUMN_NUMBERS.fullmatch(line) or _CAPTION.match(line):
             lines[index] = ""
         elif row:
             row_numbers[index] = int(row["number"])
@@ -87,7 +90,7 @@ def _remove_labels(lines: list[str]) -> None:
             row_numbers[index] = None
     _check_row_numbers(row_numbers)
     if row_numbers:
-        _check_letters_below(lines, letters, bottom=max(row_numbers))
+        _check_letters_below(lines, letters_by_line, bottom=max(row_numbers))
 
 
 def _column_letters(line: str, number: int) -> str:
@@ -109,9 +112,9 @@ def _check_row_numbers(row_numbers: dict[int, int | None]) -> None:
             raise InputError(cause, line=index + 1)
 
 
-def _check_letters_below(lines: list[str], letters: list[str], bottom: int) -> None:
+def _check_letters_below(lines: list[str], letters_by_line: list[str], bottom: int) -> None:
     """Refuse rows that outrun their letters, as some programs draw territory beside the board."""
-    columns = max(map(len, letters[bottom:]))
+    columns = max(map(len, letters_by_line[bottom:]))
     points = len(re.findall(_POINT, lines[bottom]))
     if 0 < columns < points:
         cause = f"this row has {points} points, but the letters below name {columns}"

@@ -7,28 +7,31 @@ from itertools import chain
 from tetrisbatch._errors import InputError, printable
 from tetrisbatch.goban._diagram import without_decoration, without_heading
 from tetrisbatch.goban._grid import BLACK, EMPTY, OUT, WHITE, Grid
+from tetrisbatch.goban._spreadsheets import refuse_spreadsheet
 
-MAX_POINTS = 100_000_000  # Even in one framed row, so many have cell numbers that fit 32 bits.
+MAX_POINTS = 100_000_000  # Even as one row with its border, so many have indexes that fit 32 bits.
 MAX_CHARACTERS = 4 * MAX_POINTS  # Endless blanks must be refused too.
 HEAD_SIZE = 1 << 18  # So many characters tell a file's form, and no diagram may have more.
 
-_UNKNOWN = 0
+_UNKNOWN = 0  # _TO_CELLS gives this for a character that no plain drawing has.
 _MEANINGS = {"#Xx": BLACK, "oO": WHITE, ".+,": EMPTY, "\n": OUT}  # A line's end is its OUT cell.
 _VALUES = {ord(symbol): value for symbols, value in _MEANINGS.items() for symbol in symbols}
 _TO_CELLS = bytes(_VALUES.get(byte, _UNKNOWN) for byte in range(256))
 _TO_SYMBOLS = bytes.maketrans(bytes([BLACK, WHITE, EMPTY, OUT]), b"#o.\n")
-_TO_LAYOUT = bytes.maketrans(b"#XxoO.+", b"p" * 7)  # Every point but the comma becomes p.
-_BLANKS = b" \t\r\x1a"
+_BLANKS = b" \t\r\x1a"  # The last is Ctrl-Z, with which DOS ends a file.
 _WIDE_BLANK = re.compile("[\xa0\u2000-\u200b\u202f\u3000\ufeff]")  # Web pages have these.
-_END = bytes([OUT])
+_ROW_END = bytes([OUT])
 
 
 def read_rows(rows: Iterable[str]) -> Grid:
-    return read_drawing(*split_head(_join(rows.splitlines() if isinstance(rows, str) else rows)))
+    if isinstance(rows, str):
+        rows = rows.splitlines()
+    head, rest = split_head(_as_blocks(rows))
+    return read_drawing(head, rest)
 
 
 def split_head(blocks: Iterator[str]) -> tuple[str, Iterator[str] | None]:
-    """Return the head, which does not depend on how the text arrives, and any rest."""
+    """Return the first HEAD_SIZE characters, and the blocks after them, or None if none follow."""
     head = ""
     for block in blocks:
         head += block
@@ -38,21 +41,38 @@ def split_head(blocks: Iterator[str]) -> tuple[str, Iterator[str] | None]:
 
 
 def read_drawing(head: str, rest: Iterator[str] | None) -> Grid:
+    """Read the two parts that `split_head` gives. Only a text that is all head may be a diagram."""
+    is_large = rest is not None
     head = _with_plain_blanks(head)
     open_sides: Collection[str] = ()
-    if rest:
+    if is_large:
         head = without_heading(head)
-    elif _UNKNOWN in _ascii(head).translate(_TO_CELLS, _BLANKS):
+    elif not _is_plain(head):
         head, open_sides = without_decoration(head)
     if not open_sides:
-        _refuse_spreadsheet(head, is_whole=rest is None)
+        refuse_spreadsheet(head, is_whole=not is_large)
+    blocks = chain([head], map(_with_plain_blanks, rest or ()))
+    cells, points = _read_cells(blocks, is_large)
+    return _rectangle(cells, points, open_sides)
+
+
+def write_rows(grid: Grid) -> str:
+    if grid.open_sides:
+        rows = bytearray(_ROW_END).join(grid.cells[grid.row(y)] for y in range(grid.height))
+    else:  # The one OUT cell after each row becomes its line's end.
+        rows = grid.cells[grid.stride : -grid.stride - 1]
+    return rows.translate(_TO_SYMBOLS).decode()
+
+
+def _read_cells(blocks: Iterable[str], is_large: bool) -> tuple[bytearray, int]:
+    """Return a cell for each point and each line's end, and the number of points."""
     cells = bytearray()
     characters = line_ends = column = 0
-    for block in chain([head], map(_with_plain_blanks, rest or ())):
+    for block in blocks:
         text = _ascii(block)
         new_cells = text.translate(_TO_CELLS, _BLANKS)
         if _UNKNOWN in new_cells:
-            raise _unknown_character(block, line_ends, column, is_large=rest is not None)
+            raise _unknown_character(block, line_ends, column, is_large)
         cells += new_cells
         characters += len(text)
         line_ends += new_cells.count(OUT)
@@ -61,18 +81,11 @@ def read_drawing(head: str, rest: Iterator[str] | None) -> Grid:
             raise InputError(f"the board is too large: the limit is {MAX_POINTS:,} points")
         if characters > MAX_CHARACTERS:
             raise InputError(f"the drawing is too long: the limit is {MAX_CHARACTERS:,} characters")
-    return _rectangle(cells, len(cells) - line_ends, open_sides)
+    return cells, len(cells) - line_ends
 
 
-def write_rows(grid: Grid) -> str:
-    if grid.open_sides:
-        rows = bytearray(_END).join(grid.cells[grid.row(y)] for y in range(grid.height))
-    else:
-        rows = grid.cells[grid.stride : -grid.stride - 1]
-    return rows.translate(_TO_SYMBOLS).decode()
-
-
-def _join(rows: Iterable[str]) -> Iterator[str]:
+def _as_blocks(rows: Iterable[str]) -> Iterator[str]:
+    """Join rows into blocks of text, such as a file gives."""
     lines, size = [], 0
     for row in rows:
         if not isinstance(row, str):
@@ -89,34 +102,12 @@ def _with_plain_blanks(text: str) -> str:
     return text if text.isascii() else _WIDE_BLANK.sub(" ", text)
 
 
+def _is_plain(text: str) -> bool:
+    return _UNKNOWN not in _ascii(text).translate(_TO_CELLS, _BLANKS)
+
+
 def _ascii(text: str) -> bytes:
     return text.encode("ascii", "replace")
-
-
-def _refuse_spreadsheet(head: str, is_whole: bool) -> None:
-    """Refuse a spreadsheet, whose commas would be read as points, and whose empty cells lost."""
-    if "," not in head and "\t" not in head:
-        return
-    rows = list(filter(None, _ascii(head).translate(_TO_LAYOUT, b" \r\x1a").split(b"\n")))
-    if not is_whole:
-        rows = rows[:-1] or rows  # The last row may be cut.
-    elif len(rows) == 1:
-        return
-    line = head.count("\n", 0, len(head) - len(head.lstrip("\n \r"))) + 1
-    if _are_cells([row.replace(b"\t", b"") for row in rows], b","):
-        cause = "commas separate these points, but a comma is an empty star point: remove them"
-        raise InputError(cause, line=line)
-    rows = [row.replace(b",", b"p") for row in rows if row.strip()]
-    if _are_cells(rows, b"\t") and len(set(rows)) > 1:
-        cause = "tabs separate these points, but some cells are empty: write . there"
-        raise InputError(cause, line=line)
-
-
-def _are_cells(rows: list[bytes], separator: bytes) -> bool:
-    """Say whether there are points, each alone in its cell, and as many cells in every row."""
-    whole = b"\n".join(rows)
-    is_sparse = b"p" in whole and b"pp" not in whole and separator in whole
-    return is_sparse and len({row.count(separator) for row in rows if row}) == 1
 
 
 def _rectangle(cells: bytearray, points: int, open_sides: Collection[str]) -> Grid:
@@ -124,20 +115,26 @@ def _rectangle(cells: bytearray, points: int, open_sides: Collection[str]) -> Gr
     if not points:
         return Grid.empty(0, 0)
     statuses = [status for status in (BLACK, WHITE, EMPTY) if status in cells]
-    lines_above = min(map(cells.index, statuses))
-    cells[max(map(cells.rindex, statuses)) + 1 :] = _END  # `strip` would make a copy.
-    del cells[:lines_above]
+    first_point = min(map(cells.index, statuses))
+    last_point = max(map(cells.rindex, statuses))
+    cells[last_point + 1 :] = _ROW_END  # `strip` would make a copy.
+    del cells[:first_point]
+
     width = cells.index(OUT)
-    ends = cells[width :: width + 1]
-    if not len(cells) - points == ends.count(OUT) == len(ends) or len(cells) % (width + 1):
-        raise _ragged_row(cells, width, lines_above)
+    height = len(cells) - points  # Each row has one cell that is not a point.
+    last_column = cells[width :: width + 1]
+    if len(cells) != height * (width + 1) or last_column.count(OUT) != height:
+        raise _ragged_row(cells, width, lines_above=first_point)
     return Grid(cells, width, open_sides)
 
 
 def _ragged_row(cells: bytearray, width: int, lines_above: int) -> InputError:
-    before = re.search(b"%b(?![^%b]{%d}%b)" % (_END, _END, width, _END), cells)
-    assert before is not None
-    start = before.end()
+    """Return the error for the first row that is not `width` points long."""
+    # In a text of width 3 this would be "\n(?![^\n]{3}\n)": a row's end that no such row follows.
+    full_row = b"[^%b]{%d}%b" % (_ROW_END, width, _ROW_END)
+    last_good_end = re.search(b"%b(?!%b)" % (_ROW_END, full_row), cells)
+    assert last_good_end is not None
+    start = last_good_end.end()
     length = cells.index(OUT, start) - start
     line = lines_above + start // (width + 1) + 1
     if not length:
@@ -148,7 +145,8 @@ def _ragged_row(cells: bytearray, width: int, lines_above: int) -> InputError:
 
 def _unknown_character(block: str, lines: int, columns: int, is_large: bool) -> InputError:
     """Return the error for a block's first unknown character. `lines` and `columns` precede it."""
-    at = len(block) - len(block.lstrip("".join(_MEANINGS) + _BLANKS.decode()))
+    known = "".join(_MEANINGS) + _BLANKS.decode()
+    at = len(block) - len(block.lstrip(known))
     line_start = block.rfind("\n", 0, at) + 1
     cause = f"'{printable(block[at])}' is not a point: Black is # or X, White is o or O, empty is ."
     if is_large and block[at] in "$|-=()[]<>*`0123456789":

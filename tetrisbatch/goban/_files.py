@@ -14,7 +14,8 @@ from tetrisbatch.goban._drawing import read_drawing, split_head
 from tetrisbatch.goban._replay import replay
 from tetrisbatch.goban._sgf import GAME_START, MAX_CHARACTERS, Game, read_games
 
-_OPENS_AS_SGF = re.compile(r"\s*\((?![#XxoO.]\))")  # But (X) is a marked stone.
+# A record opens with "(". So may a diagram, if its first point is in brackets, as in "(X)".
+_OPENS_AS_SGF = re.compile(r"\s*\((?![#XxoO.]\))")
 _PICK = "pick a game with --game N, or game=N in Python"
 
 
@@ -30,6 +31,7 @@ def load(path: str | os.PathLike[str], move: int | None = None, game: int | None
 def read_location(
     location: str, move: int | None, game: int | None, *, is_path: bool = False
 ) -> Goban:
+    """Do as `load` does, but unless `is_path`, the location may also be - or a URL."""
     if move is not None and move < 0:
         raise ValueError(f"move must be 0 or more, not {move}")
     if game is not None and game < 1:
@@ -44,7 +46,7 @@ def read_location(
 
 def _read(blocks: Iterator[str], move: int | None, game: int | None) -> Goban:
     head, rest = split_head(blocks)
-    if _OPENS_AS_SGF.match(head) or ("(" in head and GAME_START.search(head)):
+    if _is_record(head):
         games = read_games(join_up_to(chain([head], rest or ()), MAX_CHARACTERS))
         goban, _ = replay(_only(games) if game is None else _pick(games, game), move)
         return goban
@@ -57,7 +59,14 @@ def _read(blocks: Iterator[str], move: int | None, game: int | None) -> Goban:
     return Goban._from_grid(grid)
 
 
+def _is_record(head: str) -> bool:
+    if _OPENS_AS_SGF.match(head):
+        return True
+    return "(" in head and GAME_START.search(head) is not None  # Prose may come before a game.
+
+
 def _only(games: Iterator[Game]) -> Game:
+    """Return a file's one game. Raises InputError if another follows a sound one."""
     first = next(games)
     if isinstance(first, InputError):
         return first
@@ -65,8 +74,8 @@ def _only(games: Iterator[Game]) -> Game:
     if second is None:
         return first
     if isinstance(second, InputError):  # It may be the rest of a game that a stray ) has ended.
-        return InputError(f"game 2: {second.cause}; {_PICK}", None, second.line, second.column)
-    return InputError(f"a second game starts here: {_PICK}", None, second.line, second.column)
+        raise InputError(f"game 2: {second.cause}; {_PICK}", None, second.line, second.column)
+    raise InputError(f"a second game starts here: {_PICK}", None, second.line, second.column)
 
 
 def _pick(games: Iterator[Game], wanted: int) -> Game:

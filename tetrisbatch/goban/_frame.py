@@ -11,23 +11,30 @@ def remove_frame(lines: list[str], edge: re.Pattern[str]) -> list[str]:
     missing = []
     for side, end in ("top", 0), ("bottom", -1):
         if rows and edge.fullmatch(lines[rows[end]]):
-            lines[rows.pop(end)] = ""
+            lines[rows[end]] = ""
+            del rows[end]
         else:
             missing.append(side)
     for index in rows:
         if edge.fullmatch(lines[index]):
             raise InputError("this edge lies inside the board: give one diagram", line=index + 1)
-    for side, end in ("left", 0), ("right", -1):
-        barred = [lines[index].strip()[end:][:1] == "|" for index in rows]
-        if not any(barred):
+    for side in "left", "right":
+        bars = {index: _find_bar(lines[index], side) for index in rows}
+        if all(bar is None for bar in bars.values()):
             missing.append(side)
             continue
-        for index, has_bar in zip(rows, barred, strict=True):
-            if not has_bar:
+        for index, bar in bars.items():
+            if bar is None:
                 raise InputError(f"this row has no | on its {side}, but others do", line=index + 1)
-            split = str.split if side == "left" else str.rsplit
-            lines[index] = " ".join(split(lines[index], "|", 1))
+            lines[index] = lines[index][:bar] + " " + lines[index][bar + 1 :]
     return missing
+
+
+def _find_bar(line: str, side: str) -> int | None:
+    """Return the index of the | that ends a row on its left or its right, if there is one."""
+    if side == "left":
+        return line.index("|") if line.lstrip().startswith("|") else None
+    return line.rindex("|") if line.rstrip().endswith("|") else None
 
 
 def first_row(lines: list[str]) -> int:

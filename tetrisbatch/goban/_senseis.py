@@ -1,6 +1,7 @@
 """Turns a diagram of Sensei's Library, whose lines start with $$, into a plain drawing."""
 
 import re
+import string
 
 from tetrisbatch._errors import InputError
 from tetrisbatch.goban._frame import error_at, first_row, remove_frame
@@ -15,7 +16,14 @@ _EDGE = re.compile(r"[\s+|]*-[-+|\s]*")
 _LINK_OR_ARROW = re.compile(r"\s*(?:\[.*\]|\{.*\})\s*")
 # Among points that stand apart, as in "X 12 .", two digits may be meant as one move.
 _LONG_NUMBER = re.compile(r"(?<=\S )[0-9]{2,3}(?!\S)|(?<!\S)[0-9]{2,3}(?= \S)")
-_SYMBOLS = {"#": "XB#YZ", "o": "OW@QP", ".": ".,*CSTMabcdefghijklmnopqrstuvwxyz"}
+# Besides X, O and ".", the wiki has symbols for points that bear a circle, a square, a triangle, a
+# cross or a letter.
+_BLACK_SYMBOLS = "XB#YZ"
+_WHITE_SYMBOLS = "OW@QP"
+_EMPTY_SYMBOLS = ".,*CSTM" + string.ascii_lowercase
+# A digit is a numbered move. The tenth is 0.
+_ODD_MOVES = "13579"
+_EVEN_MOVES = "24680"
 
 
 def read_senseis(lines: list[str]) -> tuple[str, list[str]]:
@@ -28,24 +36,35 @@ def read_senseis(lines: list[str]) -> tuple[str, list[str]]:
         line = line.replace("$$", "  ", 1)
         lines[index] = "" if _LINK_OR_ARROW.fullmatch(line) else line
 
-    odd, even = "o#" if flags and flags["colour"] == "W" else "#o"
-    points = {symbol: point for point, symbols in _SYMBOLS.items() for symbol in symbols}
-    points |= {str(move): odd if move % 2 else even for move in range(10)}  # The tenth move is 0.
-    if (flags and flags[0]) or _is_title(lines, first, set(points)):
+    plain_symbols = _plain_symbols(white_starts=flags is not None and flags["colour"] == "W")
+    has_flags = flags is not None and flags[0] != ""
+    if has_flags or _is_title(lines, first, set(plain_symbols)):
         lines[first] = ""
     open_sides = remove_frame(lines, _EDGE)
-    _check_symbols(lines, set(points))
-    return "\n".join(lines).translate(str.maketrans(points)), open_sides
+    _check_symbols(lines, set(plain_symbols))
+    return "\n".join(lines).translate(str.maketrans(plain_symbols)), open_sides
+
+
+def _plain_symbols(white_starts: bool) -> dict[str, str]:
+    """Return what a plain drawing has for each symbol of a diagram."""
+    return {
+        **dict.fromkeys(_BLACK_SYMBOLS, "#"),
+        **dict.fromkeys(_WHITE_SYMBOLS, "o"),
+        **dict.fromkeys(_EMPTY_SYMBOLS, "."),
+        **dict.fromkeys(_ODD_MOVES, "o" if white_starts else "#"),
+        **dict.fromkeys(_EVEN_MOVES, "#" if white_starts else "o"),
+    }
 
 
 def _is_title(lines: list[str], first: int, known: set[str]) -> bool:
     """Say whether the first line is a title. It should be one, but people leave it out."""
-    line, below = lines[first], "".join(lines[first + 1 : first + 2])
+    line = lines[first]
+    below = lines[first + 1] if first + 1 < len(lines) else ""
     if not line.strip() or _EDGE.fullmatch(line) or _PLAIN_ROW.fullmatch(line):
         return False
     symbols = "".join(line.split())
-    fits = len(symbols) == len("".join(below.replace("|", "").split()))
-    if fits and set(symbols) <= known and not _EDGE.fullmatch(below):
+    is_as_wide = len(symbols) == len("".join(below.replace("|", "").split()))
+    if is_as_wide and set(symbols) <= known and not _EDGE.fullmatch(below):
         cause = "this could be a title or a row: start a title with $$B, or put that line above"
         raise InputError(cause, line=first + 1)
     return True
