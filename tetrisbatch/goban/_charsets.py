@@ -11,12 +11,15 @@ NAME_THE_CHARSET = "name its character set in the first node, as in CA[Shift_JIS
 # A \ between a character outside ASCII and such a ] may be the second half of that character.
 DOUBTFUL_ESCAPE = re.compile(rf"\\(?<=[^\0-\x7f].){_END}")
 
+# Reading as UTF-8 leaves each byte that is not UTF-8 as one of these characters.
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 # A record names its character set as in "CA[Shift_JIS]".
 _LABEL = re.compile(r"CA\s*\[\s*([\w-]{1,30})\s*\]", re.ASCII)
 _CODE_PAGES = {"cp932": "shift_jis", "cp936": "gbk", "cp950": "big5"}  # The web lacks these.
+# A record whose CA[] could be read as ASCII gains nothing from being decoded anew in these.
 _NO_HELP = ("utf-8", "utf-16be", "utf-16le", "replacement", "x-user-defined")
 # Some programs cut a name short inside a character, and some escape a \ that is half of one.
+# This matches the place between a byte outside ASCII and the "]" or "\\]" that ends its value.
 _VALUE_END = re.compile(rb"(?<=[\x80-\xff])(?=(?:\\\\)?%b)" % _END.encode())
 
 
@@ -36,9 +39,17 @@ def in_own_charset(text: str) -> str:
     charset = charsets.pop() if len(charsets) == 1 else None
     if charset is None or charset.name in _NO_HELP:
         return text
-    saved, separated, start = text.encode("utf-8", "surrogateescape"), bytearray(), 0
+    saved = text.encode("utf-8", "surrogateescape")
+    decoded = _with_nul_at_value_ends(saved).decode(charset.codec_info.name, "replace")
+    return decoded.replace("\0", "")
+
+
+def _with_nul_at_value_ends(saved: bytes) -> bytearray:
+    """Keep half a character from swallowing the ] after it. NUL is never a second half."""
+    result = bytearray()
+    start = 0
     for end in _VALUE_END.finditer(saved):  # `sub` would hold all the pieces at once.
-        separated += saved[start : end.start()] + b"\0"  # NUL is never a second half.
+        result += saved[start : end.start()] + b"\0"
         start = end.start()
-    separated += saved[start:]
-    return separated.decode(charset.codec_info.name, "replace").replace("\0", "")
+    result += saved[start:]
+    return result

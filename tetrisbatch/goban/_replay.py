@@ -1,5 +1,9 @@
 # mypy: disable-error-code="import-untyped, untyped-decorator, no-any-return"
-"""What the nodes of an SGF record do to a board. As FF[4] says, ko and suicide are played."""
+"""What the nodes of an SGF record do to a board. _sgf.py explains nodes and their properties.
+
+Unlike `Goban.play`, a record may retake a ko at once, or play a suicide: the standard, FF[4], says
+that every move is played.
+"""
 
 import re
 import string
@@ -14,7 +18,7 @@ from tetrisbatch.goban._grid import BLACK, EMPTY, OPPONENT, WHITE, Grid
 from tetrisbatch.goban._sgf import Game
 from tetrisbatch.goban._shapes import Shapes
 
-Values = dict[str, list[str]]
+Values = dict[str, list[str]]  # These are a node's values by property, as in {"AB": ["aa", "bb"]}.
 # A capture is the move's number, colour, x and y, and the number of stones that it takes.
 Capture = tuple[int, int, int, int, int]
 
@@ -39,7 +43,8 @@ def replay(game: Game, last_move: int | None = None) -> tuple[Goban, list[Captur
             values: dict[str, list[str]] = node.values
             name = "B" if "B" in values else "W"
             moves = values.get(name)
-            if not moves or len(values) > 1:
+            is_only_a_move = moves is not None and len(values) == 1  # Most nodes are.
+            if not is_only_a_move:
                 position.set_up(values)
             if not moves:
                 continue
@@ -108,23 +113,23 @@ class _Position:
         self.turn = OPPONENT[self.turn]
         self.may_be_ko = stones == 1
 
-    def set_up(self, node: Values) -> None:
-        """Add and remove stones with no capture, so that a problem's taken stones stay."""
-        if "" in node:  # A move spelt b[aa] would otherwise be lost in silence.
+    def set_up(self, values: Values) -> None:
+        """Apply all of a node but its move. Set-up stones take nothing, and may stand taken."""
+        if "" in values:  # A move spelt b[aa] would otherwise be lost in silence.
             raise InputError("a property's name needs capital letters, as in B[dd]")
-        for value in _given(node, "SZ"):
+        for value in _given(values, "SZ"):
             if _size(value) != (self.width, self.height):
                 size = f"{self.width} x {self.height}"
                 raise InputError(f"the board is already {size}: SZ goes once, in the first node")
         for name, status in _SET_UP.items():
-            for value in _given(node, name):
+            for value in _given(values, name):
                 try:
                     self._fill(value, status)
                 except InputError as error:
                     raise InputError(f"{_quote(name, value)}: {error}") from None
-        if "AB" in node and node.get("HA", ["0"]) not in (["0"], ["1"]):
+        if "AB" in values and values.get("HA", ["0"]) not in (["0"], ["1"]):
             self.turn = WHITE  # The handicap stones were Black's turn.
-        for player in node.get("PL", ()):
+        for player in values.get("PL", ()):
             self.give_turn_to(_COLOURS.get(player.upper(), self.turn))
 
     def as_goban(self) -> Goban:
@@ -168,20 +173,20 @@ class _Position:
         x, y = _POINTS[value]
         if x >= self.width or y >= self.height:
             raise InputError(f"{x, y} is off the {self.width} x {self.height} board")
-        return (y + 1) * self.stride + x
+        return (y + 1) * self.stride + x  # This is `Grid.cell`, without the cost of a Python call.
 
 
 def _empty_grid(root: Values) -> Grid:
-    games, sizes = _given(root, "GM"), _given(root, "SZ")
-    if games and games[0] != "1":
-        raise InputError(f"{_quote('GM', games[0])} is a game other than Go, which is GM[1]")
+    kinds, sizes = _given(root, "GM"), _given(root, "SZ")
+    if kinds and kinds[0] != "1":
+        raise InputError(f"{_quote('GM', kinds[0])} is a game other than Go, which is GM[1]")
     width, height = _size(sizes[0]) if sizes else (_USUAL_SIDE, _USUAL_SIDE)
     return Grid.empty(width, height)
 
 
-def _given(node: Values, name: str) -> list[str]:
+def _given(values: Values, name: str) -> list[str]:
     """Return a property's values. An empty one, as in SZ[], says nothing."""
-    return [value for value in node.get(name, ()) if value]
+    return [value for value in values.get(name, ()) if value]
 
 
 def _size(value: str) -> tuple[int, int]:

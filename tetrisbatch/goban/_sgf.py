@@ -1,7 +1,23 @@
 # mypy: disable-error-code="import-untyped, untyped-decorator, no-any-return"
 """The grammar of SGF: a file's games, each cut down to what its main line does to the board.
 
-No tree is built, so neither variations nor comments cost memory, and every node keeps its place.
+    (;SZ[9]AB[aa][bb] ;W[cc]C[a comment] (;B[dd]) (;B[ee]))
+
+That is one *game*. Each ; starts a *node*, which holds *properties*: a name such as AB, and one or
+more *values* in square brackets. Each inner ( starts a *variation*. The *main line* takes the first
+variation at every branch, so here it ends with B[dd].
+
+No tree is built, so neither variations nor comments cost memory. Each node keeps its *place*, which
+is its line and column, for the sake of errors.
+
+The grammar is `_read_tree`, `_read_property` and `_pass_value`. Most of the rest, and nearly all of
+the regular expressions, deal with three kinds of damage that real files have:
+
+- Prose surrounds the games. `read_games` skips it, unless it looks like a lost part of a game.
+- A ] in a text is not escaped, as in PB[Ann [3d]]. `_pass_rest_of_text` forgives that, unless a
+  stone is in doubt.
+- A game is cut short, and the next one follows. `_is_swallowed_game` and `_is_game_in_value` find
+  that next game, so that only the first is lost.
 """
 
 import re
@@ -22,11 +38,13 @@ MAX_GAMES = 100_000
 MAX_DEPTH = 100_000  # Some programs open a variation at every move.
 MAX_VALUES = 100_000  # This limit holds for each main line.
 
-# The empty name is what is left of one with no capital letter.
+# These properties bear on the board. B and W are moves. AB, AW and AE set up black, white and empty
+# points. PL is the player to move, HA the handicap, SZ the size, and GM the kind of game.
+# The empty name is what is left of one with no capital letter, and is kept so as to be refused.
 _KEPT = frozenset(["B", "W", "AB", "AW", "AE", "PL", "HA", "SZ", "GM", ""])
 
 # A game starts with "(;" or, as some publishers leave out the ";", with the likes of "(GM[".
-# To tell that from prose, its ( must follow no word.
+# To tell the latter from prose such as "won by (B[lack])", its ( must follow no word.
 GAME_START = re.compile(r"\((?:\s*;|(?<![^\s)]\()(?<![^\s)] \()\s*[A-Z][A-Za-z]*+\s*\[)")
 # A game differs from a variation by a property that only a first node has, as in "(;C[x]SZ[".
 _SURE_GAME_START = re.compile(
@@ -136,7 +154,7 @@ class _Scanner:
 
     text: str
     is_undecoded: cython.bint
-    at: cython.Py_ssize_t
+    at: cython.Py_ssize_t  # This is the offset of the next character to read.
     broken_until: cython.Py_ssize_t  # A broken game was read up to here, perhaps over others.
     counted: cython.Py_ssize_t  # `line` and `column` are those of this offset.
     line: cython.Py_ssize_t
@@ -147,7 +165,7 @@ class _Scanner:
     main_line: MainLine
     node_at: cython.Py_ssize_t  # The current node starts here.
     open_brackets: cython.Py_ssize_t  # So many [ inside values have had no ] of their own.
-    has_kept_in_brackets: cython.bint
+    is_stone_in_doubt: cython.bint  # A value was kept while such a [ was open: it may be text.
     first_error: InputError | None
 
     def __init__(self, text: str) -> None:
@@ -171,20 +189,21 @@ class _Scanner:
         return self.first_error or self.main_line, self.at
 
     @cython.cfunc
-    def _read_tree(self, start: cython.Py_ssize_t) -> cython.void:
-        self._start_game(start)
+    def _read_tree(self, game_start: cython.Py_ssize_t) -> cython.void:
+        """Read a game to its closing ), and leave the outcome in `main_line` or `first_error`."""
+        self._start_game(game_start)
         depth: cython.Py_ssize_t = 1
         on_main_line: cython.bint = True  # First variations come first, so the first ) ends it.
         after_variation: cython.bint = False
         while depth:
             last_read: cython.Py_ssize_t = self.at
             symbol: cython.Py_UCS4 = self._skip_blanks()
-            start = self.at
+            start: cython.Py_ssize_t = self.at
             if start == self.end or (symbol == "(" and self._is_swallowed_game(start)):
-                self._broken("it ends before its closing )", last_read)
+                self._note_broken("it ends before its closing )", last_read)
                 break
             if after_variation and symbol not in "()":
-                self._broken("only ( or ) may follow a variation", start)
+                self._note_broken("only ( or ) may follow a variation", start)
             after_variation = symbol == ")"
             if _is_letter(symbol):
                 self._read_property(on_main_line)
@@ -199,17 +218,17 @@ class _Scanner:
                 depth += 1
                 self._start_variation(start, depth)
             elif symbol == "[":
-                self._broken("this value has no property", start)
+                self._note_broken("this value has no property", start)
                 self._pass_value(start)
             elif self.first_error is None:
                 hint = ": inside a value, write \\]" if symbol == "]" else ""
-                self._broken(f"unexpected '{printable(symbol)}'{hint}", start)
+                self._note_broken(f"unexpected '{printable(symbol)}'{hint}", start)
 
     @cython.cfunc
     def _start_game(self, start: cython.Py_ssize_t) -> cython.void:
         self.end = len(self.text)
         self.first_error = None
-        self.open_brackets, self.has_kept_in_brackets = 0, False
+        self.open_brackets, self.is_stone_in_doubt = 0, False
         self.at = start + 1
         symbol: cython.Py_UCS4 = self._skip_blanks()
         if symbol == ";":
@@ -225,10 +244,11 @@ class _Scanner:
         self.node_at = start  # Some programs leave out the ; of its first node.
         symbol: cython.Py_UCS4 = self._skip_blanks()
         if symbol != ";" and not _is_letter(symbol):
-            self._broken("a variation must start with (;", start)
+            self._note_broken("a variation must start with (;", start)
 
     @cython.cfunc
     def _is_swallowed_game(self, start: cython.Py_ssize_t) -> cython.bint:
+        """Say whether a ( starts a new game, which a first reading took for a variation."""
         return start < self.broken_until and _SURE_GAME_START.match(self.text, start) is not None
 
     @cython.cfunc
@@ -236,13 +256,14 @@ class _Scanner:
         start: cython.Py_ssize_t = self.at
         name = ""
         while self.at < self.end and _is_letter(self.text[self.at]):
-            if on_main_line and self.text[self.at] <= "Z" and len(name) < 3:
-                name += self.text[self.at]  # Old records spell AB as AddBlack.
+            # Only capitals count, as old records spell AB as AddBlack. No kept name has three.
+            if on_main_line and _is_capital(self.text[self.at]) and len(name) < 3:
+                name += self.text[self.at]
             self.at += 1
         is_kept: cython.bint = on_main_line and name in _KEPT
         symbol: cython.Py_UCS4 = self._skip_blanks()
         if symbol != "[":
-            self._broken("this property has no value", start)
+            self._note_broken("this property has no value", start)
         while symbol == "[":
             start = self.at
             self._pass_value(start)
@@ -254,31 +275,37 @@ class _Scanner:
 
     @cython.cfunc
     def _pass_value(self, start: cython.Py_ssize_t) -> cython.void:
-        """Go past the first ] after `start` that is not escaped."""
+        """Go past the first ] after `start` that is not escaped.
+
+        If that ] belongs to the next game, as in "B[a(;SZ[9]", this game ends at the "(" instead.
+        """
         self.at = start + 1
-        parenthesis: cython.Py_ssize_t = start  # This moves on to each ( in the value.
+        has_parenthesis: cython.bint = False
+        parenthesis: cython.Py_ssize_t = 0  # This is the last ( that no escaped ] follows.
         while self.at < self.end:
             symbol: cython.Py_UCS4 = self.text[self.at]
             self.at += 1
             if symbol == "]":
-                if not self._is_game_in_value(parenthesis):
+                if not (has_parenthesis and self._is_game_in_value(parenthesis)):
                     return
                 self.at = self.end = parenthesis
-            elif symbol == "(":
+                break
+            if symbol == "(":
+                has_parenthesis = True
                 parenthesis = self.at - 1
             elif symbol == "[":
                 self.open_brackets += 1
             elif symbol == "\\" and self.at < self.end:
                 if self.text[self.at] == "]":
-                    parenthesis = start
+                    has_parenthesis = False
                     self._close_bracket()
                 self._pass_escaped_symbol()
-        self._broken("this [ is never closed", start)
+        self._note_broken("this [ is never closed", start)
 
     @cython.cfunc
     def _is_game_in_value(self, start: cython.Py_ssize_t) -> cython.bint:
-        """Say whether a file was cut inside a value, and the next game was written at `start`."""
-        if self.text[start] != "(" or self.text[start + 1] != ";":
+        """Say whether a file was cut inside a value, and the ( at `start` opens the next game."""
+        if self.text[start + 1] != ";":
             return False
         return _SURE_GAME_START.match(self.text, start) is not None
 
@@ -286,7 +313,7 @@ class _Scanner:
     def _pass_escaped_symbol(self) -> cython.void:
         if self.is_undecoded and DOUBTFUL_ESCAPE.match(self.text, self.at - 1):
             cause = f"this \\ could be an escape or half a character: {NAME_THE_CHARSET}"
-            self._refuse(cause, self.at - 1)
+            self._note_error(cause, self.at - 1)
         self.at += 1
 
     @cython.cfunc
@@ -299,7 +326,7 @@ class _Scanner:
     @cython.cfunc
     def _was_bracket_text(self) -> cython.bint:
         """Say whether the ] just read is text: no SGF follows it, and no stone is in doubt."""
-        if self._does_sgf_follow() or self.has_kept_in_brackets:
+        if self._does_sgf_follow() or self.is_stone_in_doubt:
             return False
         if self.is_undecoded and self.text[self.at - 2] > "\x7f":  # It may be half a character.
             return False
@@ -319,7 +346,7 @@ class _Scanner:
         name_at: cython.Py_ssize_t = at
         has_capital: cython.bint = False
         while at < self.end and _is_letter(self.text[at]):
-            has_capital |= self.text[at] <= "Z"
+            has_capital |= _is_capital(self.text[at])
             at += 1
         if at > name_at and not has_capital:
             return False
@@ -337,10 +364,11 @@ class _Scanner:
             return
         values: list[_Value] = self.main_line.values
         if len(values) == MAX_VALUES:
-            self._refuse(f"too many moves and set-up stones: the limit is {MAX_VALUES:,}", start)
+            cause = f"too many moves and set-up stones: the limit is {MAX_VALUES:,}"
+            self._note_error(cause, start)
             return
         if self.open_brackets:  # Were a later ] taken for text, this value might be text too.
-            self.has_kept_in_brackets = True
+            self.is_stone_in_doubt = True
         self._count_to(self.node_at)
         text = "".join(self.text[start + 1 : self.at - 1].split())
         values.append(_Value(name, text, self.line, self.column))
@@ -356,24 +384,32 @@ class _Scanner:
         return " "
 
     @cython.cfunc
-    def _broken(self, cause: str, at: cython.Py_ssize_t) -> cython.void:
+    def _note_broken(self, cause: str, at: cython.Py_ssize_t) -> cython.void:
+        """Note a fault of grammar, which a wrong character set may have caused."""
         if self.first_error is None:
             hint = f" (the file is not UTF-8: {NAME_THE_CHARSET})" if self.is_undecoded else ""
-            self._refuse(f"broken SGF record: {cause}{hint}", at)
+            self._note_error(f"broken SGF record: {cause}{hint}", at)
 
     @cython.cfunc
-    def _refuse(self, cause: str, at: cython.Py_ssize_t) -> cython.void:
+    def _note_error(self, cause: str, at: cython.Py_ssize_t) -> cython.void:
+        """Keep a game's first error. Nothing is raised, as the game's end must still be found."""
         if self.first_error is None:
             self.first_error = self.error(cause, at)
 
     @cython.cfunc
     def _count_to(self, at: cython.Py_ssize_t) -> cython.void:
+        """Move `line` and `column` on to an offset. They never move back."""
         while self.counted < at:
             if self.text[self.counted] == "\n":
                 self.line += 1
                 self.column = 0
             self.column += 1
             self.counted += 1
+
+
+@cython.cfunc
+def _is_capital(symbol: cython.Py_UCS4) -> cython.bint:
+    return "A" <= symbol <= "Z"
 
 
 @cython.cfunc
