@@ -29,7 +29,7 @@ def command(
     The columns are file, game, move, colour, x, y and stones. A bad game is reported, and the
     others go on.
     """
-    from tetrisbatch.goban._captures import HEADER, capture_rows, with_file_cell
+    from tetrisbatch.goban._captures import HEADER, capture_rows, with_file_name
     from tetrisbatch.goban._sgf import MAX_CHARACTERS
 
     refuse_misnaming(output, CSV)
@@ -49,7 +49,7 @@ def command(
                     complain(describe(rows))
                     status = FAILED
                 elif rows:
-                    table.write(with_file_cell(rows, input_name(file)))
-            if done < len(files) or progress:
+                    table.write(with_file_name(rows, input_name(file)))
+            if done < len(files) or progress:  # Unless asked for, no bar appears at the very end.
                 bar.update(done, len(files))
     return status

@@ -9,7 +9,9 @@ import typer
 from tetrisbatch._errors import printable
 from tetrisbatch._output.files import STANDARD_OUTPUT, refuse_overwriting
 
+# A coordinate looks like "3" or "-1". Its length is bounded, as `int` refuses very long numbers.
 _INTEGER = re.compile(r"[-+]?[0-9]{1,1000}")
+# An option looks like "-x" or "--colour", and not like "-1" or "-".
 _OPTION = re.compile(r"-[^0-9]")
 
 
@@ -56,11 +58,11 @@ def command(
 
     refuse_overwriting(STANDARD_OUTPUT, [file])
     goban = _files.read_location(file, move, game)
-    asked = _report.named_point(goban, words[0]) if is_name else tuple(map(int, words))
+    asked_point = _report.named_point(goban, words[0]) if is_name else tuple(map(int, words))
     output = sys.stdout.buffer
     if draw:
         output.writelines(_report.picture_lines(goban))
-    if asked:
-        output.write(b"true\n" if goban.is_taken(*asked) else b"false\n")
+    if asked_point:
+        output.write(b"true\n" if goban.is_taken(*asked_point) else b"false\n")
     elif not draw:
         output.writelines(_report.taken_lines(goban))

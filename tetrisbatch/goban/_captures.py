@@ -11,7 +11,7 @@ _COLOURS = {BLACK: b"black", WHITE: b"white"}
 
 
 def capture_rows(text: str, name: str) -> list[bytes | InputError]:
-    """Return each game's rows, or its error. `with_file_cell` adds their first cell."""
+    """Return each game's rows, or its error. The rows still lack the file's name."""
     outcomes: list[bytes | InputError] = []
     try:
         for number, game in enumerate(read_games(text), 1):
@@ -27,10 +27,13 @@ def capture_rows(text: str, name: str) -> list[bytes | InputError]:
     return outcomes
 
 
-def with_file_cell(rows: bytes, name: str) -> bytes:
-    """Start each row with the file's name. This comes last, as names would swell waiting rows."""
-    cell = text_cell(name) + b","
-    return b"".join([cell + row for row in rows.splitlines(keepends=True)])
+def with_file_name(rows: bytes, name: str) -> bytes:
+    """Start each row with the file's name.
+
+    This is done only as rows are written, so that those that wait their turn take less memory.
+    """
+    prefix = text_cell(name) + b","
+    return b"".join([prefix + row for row in rows.splitlines(keepends=True)])
 
 
 def _rows(game: int, captures: list[Capture]) -> bytes:

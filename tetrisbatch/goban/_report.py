@@ -21,6 +21,7 @@ def taken_lines(goban: Goban) -> Iterator[bytes]:
 
 
 def picture_lines(goban: Goban) -> Iterator[bytes]:
+    """Yield the lines that --draw prints."""
     grid = goban._grid
     for line in _draw(grid, mark_taken(grid.cells, grid.stride)):
         yield f"{line}\n".encode()
@@ -40,11 +41,12 @@ def _has_names(grid: Grid) -> bool:
 
 
 def _draw(grid: Grid, marks: bytearray) -> Iterator[str]:
-    """Yield lines with Go coordinates above and left, x and y below and right, marks in ()."""
+    """Yield lines with Go coordinates above and left, and with x and y below and right."""
     if grid.width > MAX_DRAWN_WIDTH:
         raise InputError(f"a board of more than {MAX_DRAWN_WIDTH:,} columns is too wide to draw")
     margin = len(str(grid.height))
-    pitch = max(3, len(str(grid.width - 1)) + 1)
+    pitch = max(3, len(str(grid.width - 1)) + 1)  # Each point takes so many characters.
+    # A key is a cell and its mark, which is the stone's colour if it is taken, and otherwise 0.
     symbols = {(EMPTY, 0): ".", (BLACK, 0): "#", (WHITE, 0): "o"}
     symbols |= {(BLACK, BLACK): "(#)", (WHITE, WHITE): "(o)"}
     padded = {key: f"{symbol:^{pitch}}" for key, symbol in symbols.items()}
