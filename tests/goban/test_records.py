@@ -144,6 +144,11 @@ def test_white_is_next(read, record):
     assert (goban.width, goban.turn) == (19, Status.WHITE)
 
 
+@pytest.mark.parametrize("handicap", ["", "HA[]", "HA[ ]", "HA[0]", "HA[1]"])
+def test_black_is_next_after_set_up_stones_that_are_no_handicap(read, handicap):
+    assert read(f"(;{handicap}AB[dd])").turn == Status.BLACK
+
+
 def test_play_stays_strict_after_a_record(read):
     with pytest.raises(IllegalMove, match="ko"):
         read("(;SZ[4:1]AW[aa][ca];B[ba])").play(0, 0)

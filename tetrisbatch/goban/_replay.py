@@ -127,7 +127,7 @@ class _Position:
                     self._fill(value, status)
                 except InputError as error:
                     raise InputError(f"{_quote(name, value)}: {error}") from None
-        if "AB" in values and values.get("HA", ["0"]) not in (["0"], ["1"]):
+        if "AB" in values and _has_handicap(values):
             self.turn = WHITE  # The handicap stones were Black's turn.
         for player in values.get("PL", ()):
             self.give_turn_to(_COLOURS.get(player.upper(), self.turn))
@@ -182,6 +182,11 @@ def _empty_grid(root: Values) -> Grid:
         raise InputError(f"{_quote('GM', kinds[0])} is a game other than Go, which is GM[1]")
     width, height = _size(sizes[0]) if sizes else (_USUAL_SIDE, _USUAL_SIDE)
     return Grid.empty(width, height)
+
+
+def _has_handicap(values: Values) -> bool:
+    """Say whether HA gives Black two stones or more. With fewer, Black still moves first."""
+    return any(stones not in ("0", "1") for stones in _given(values, "HA"))
 
 
 def _given(values: Values, name: str) -> list[str]:
