@@ -12,7 +12,8 @@ from tetrisbatch import _system
 from tetrisbatch._cli.exits import FAILED
 from tetrisbatch._errors import InputError, printable
 
-LONGEST_TIMEOUT = 86_400
+LONGEST_TIMEOUT = 86_400  # This is a day, in seconds.
+HUNG_UP = 129  # A shell gives this status to a command that died of SIGHUP.
 
 
 class Game(StrEnum):
@@ -99,4 +100,4 @@ def _split(text: str) -> list[str]:
 def _clean_up_on_hangup() -> None:
     """Exit in good order if our terminal closes, as the program's own session would not hear."""
     if signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # Under nohup it must stay ignored.
-        signal.signal(signal.SIGHUP, lambda number, _: sys.exit(128 + number))
+        signal.signal(signal.SIGHUP, lambda *_: sys.exit(HUNG_UP))

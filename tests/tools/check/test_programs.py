@@ -194,7 +194,7 @@ def test_at_scale_a_wrong_answer_fails_and_a_time_out_does_not():
     assert not Result([], scale_of(planted("tetris", "ceiling"), 100)).passed
     slow = Result([], scale_of(["sleep", "600"], 0.1))
     assert slow.passed
-    assert report.scale_line(slow.scale[0]).split()[-3:] == ["-", "-", "time-out"]
+    assert report.scale_line(slow.measurements[0]).split()[-3:] == ["-", "-", "time-out"]
     sizes = "timed out on played at 100 bytes, floor at 100 bytes"
     assert report.summary(slow) == f"every kind passed; it {sizes}"
     assert report.summary_of_all([slow]) == f"1 of 1 program passed; program 1 {sizes}"

@@ -19,16 +19,17 @@ class Descendants:
         self._earlier = _children()  # One may be the `tee` of a shell's `> >(tee log)`.
 
     def kill(self) -> None:
-        out_of_reach = set(self._earlier)
-        children = _children() - out_of_reach
+        """Kill them all, and stop adopting orphans."""
+        spared = set(self._earlier)
+        children = _children() - spared
         while children:
             for child in children:
                 try:
                     os.kill(child, signal.SIGKILL)
                     os.waitpid(child, 0)
                 except OSError:  # It has become another user's.
-                    out_of_reach.add(child)
-            children = _children() - out_of_reach  # Each death hands us the next generation.
+                    spared.add(child)
+            children = _children() - spared  # Each death hands us the next generation.
         _system.adopt_orphans(False)
 
 
@@ -36,7 +37,8 @@ def _children() -> set[int]:
     if not _system.CAN_ADOPT_ORPHANS:
         return set()
     try:
+        # This only asks whether we have a child. It neither waits for one nor reaps one.
         os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
-    except ChildProcessError:  # There are none, as is usual, so the search is spared.
+    except ChildProcessError:  # There are none, as is usual, so psutil need not search.
         return set()
     return {child.pid for child in psutil.Process().children()}

@@ -18,9 +18,11 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Failure:
+    """A case that went wrong, with all that a report shows of it."""
+
     verdict: Verdict
-    detail: str
-    input: str | None  # It is None for a file that cannot be read.
+    detail: str  # This says more than the verdict, such as "it exited with status 3".
+    input: str | None  # It is None for an unreadable file, or if the program cannot start.
     expected: str
     run: Run
     minimal: bool = False  # If so, no one move, line or piece can be taken away.

@@ -25,7 +25,7 @@ class FillitExaminer:
     simplest: Sequence[str] = (fillit_cases.SQUARE,)
 
     def __init__(self, program: Program) -> None:
-        last_argument = [] if program.names(INPUT) else [INPUT]
+        last_argument = [] if program.mentions(INPUT) else [INPUT]
         self.program = replace(program, command=[*program.command, *last_argument])
 
     def kinds(self, seed: int) -> dict[str, list[str] | list[Unreadable]]:
@@ -35,7 +35,7 @@ class FillitExaminer:
         return random_puzzle(size, random.Random(seed))
 
     def attempt(self, case: str | Unreadable) -> tuple[Run, Failure | None]:
-        expected, refusal = _answer(case)
+        expected, why_invalid = _answer(case)
         run = self.program.run(case, len(expected))
         problem = bad_ending(run, expected)
         if run.output.startswith("error") and _chose_its_status(run):
@@ -45,9 +45,10 @@ class FillitExaminer:
             return run, None
         verdict, detail = problem
         text = case if isinstance(case, str) else None
-        return run, Failure(verdict, detail + refusal, text, expected, run)
+        return run, Failure(verdict, detail + why_invalid, text, expected, run)
 
     def is_answer(self, output: str) -> bool:
+        """Accept letters and dots, such as a square or `error`."""
         return re.fullmatch(r"[A-Za-z.\r\n]+", output) is not None
 
     def hint(self) -> str:
@@ -81,6 +82,7 @@ def _answer(case: str | Unreadable) -> tuple[str, str]:
 
 
 def _chose_its_status(run: Run) -> bool:
+    """Say whether the program exited by itself, and was neither killed nor stopped by us."""
     exited = run.status is not None and run.status >= 0 and run.status not in SIGNAL_STATUSES
     return exited and not run.flooded
 
@@ -101,16 +103,19 @@ def _bad_output(output: str, expected: str) -> tuple[Verdict, str] | None:
     theirs, ours = output.split("\n")[:-1], expected.split()
     if len(theirs) > len(ours) and all(len(row) == len(theirs) for row in theirs):
         return Verdict.WRONG, "its square is not the smallest"
-    if _shapes(theirs) == _shapes(ours) and [*map(len, theirs)] == [*map(len, ours)]:
+    is_same_size = [len(row) for row in theirs] == [len(row) for row in ours]
+    if is_same_size and _shapes(theirs) == _shapes(ours):
         return Verdict.WRONG, "its square is the smallest, but its packing is not the first"
     return Verdict.WRONG, "it did not print a square that holds these pieces"
 
 
-def _shapes(rows: list[str]) -> dict[str, list[complex]]:
-    """Return each letter's cells, as offsets from its first."""
-    cells: dict[str, list[complex]] = {}
+def _shapes(rows: list[str]) -> dict[str, list[tuple[int, int]]]:
+    """Return each letter's cells, as offsets from its first, so that its place does not matter."""
+    first_cells: dict[str, tuple[int, int]] = {}
+    shapes: dict[str, list[tuple[int, int]]] = {}
     for y, row in enumerate(rows):
         for x, letter in enumerate(row):
             if letter != ".":
-                cells.setdefault(letter, []).append(complex(x, y))
-    return {letter: [cell - own[0] for cell in own] for letter, own in cells.items()}
+                first_x, first_y = first_cells.setdefault(letter, (x, y))
+                shapes.setdefault(letter, []).append((x - first_x, y - first_y))
+    return shapes

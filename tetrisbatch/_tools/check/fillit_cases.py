@@ -19,23 +19,24 @@ def kinds(seed: int) -> dict[str, list[str] | list[Unreadable]]:
         "first packing": [puzzle([BAR, SQUARE]), *(random_puzzle(3, chance) for _ in range(8))],
         "26 pieces": [puzzle([BAR] * 22 + [SQUARE] * 4)],
         "random puzzles": [random_puzzle(pieces, chance) for pieces in (2, 4, 5, 6, 7) * 3],
-        "wrong character": _rows("##.. ##.. .... ...x", "**.. **.. .... ...."),
-        "wrong frame": _rows(
+        # The files from here on are invalid, so the right answer is `error`.
+        "wrong character": _one_piece_files("##.. ##.. .... ...x", "**.. **.. .... ...."),
+        "wrong frame": _one_piece_files(
             "##. ##.. .... ....",
             "##... ##.. .... ....",
             "##.. ##.. ....",
             "##.. ##.. .... .... ....",
         ),
-        "wrong number of cells": _rows(
+        "wrong number of cells": _one_piece_files(
             "###. .... .... ....", "###. ##.. .... ....", ".... .... .... ...."
         ),
-        "cells not joined": _rows(
+        "cells not joined": _one_piece_files(
             "##.. .... ##.. ....",
             "##.. ..## .... ....",
             "###. .... .... #...",
             "..## ##.. .... ....",
         ),
-        "bad piece after a good one": [puzzle([SQUARE, *_rows("#.#. #.#. .... ....")])],
+        "bad piece after a good one": [puzzle([SQUARE, *_one_piece_files("#.#. #.#. .... ....")])],
         "wrong empty lines": [SQUARE + BAR, f"{SQUARE}\n\n{BAR}", f"\n{SQUARE}", f"{SQUARE}\n"],
         "no final newline": [SQUARE.removesuffix("\n")],
         "empty file": [""],
@@ -44,5 +45,6 @@ def kinds(seed: int) -> dict[str, list[str] | list[Unreadable]]:
     }
 
 
-def _rows(*pieces: str) -> list[str]:
+def _one_piece_files(*pieces: str) -> list[str]:
+    """Return a file for each piece, whose rows are given with spaces between them."""
     return [piece.replace(" ", "\n") + "\n" for piece in pieces]

@@ -36,8 +36,10 @@ class Grader:
         result = self._result(words, aloud=not self.json)
         if self.json:
             print(json.dumps(self._as_object(result), indent=2))
+        elif result.hint:
+            print(f"\n{result.hint}")
         else:
-            print(f"\n{result.hint or report.summary(result) + self._settings()}")
+            print(f"\n{report.summary(result)}{self._settings()}")
         return result.passed
 
     def check_each(self, commands: list[tuple[str, list[str]]]) -> bool:
@@ -59,12 +61,13 @@ class Grader:
         return all(result.passed for result in results)
 
     def _result(self, words: Sequence[str], aloud: bool) -> Result:
+        """Examine one program. If `aloud`, print each part of the report once it is known."""
         examiner = self._examiner(words)
         failure = failure_to_answer(examiner)
         if failure:
             _say(report.failure_lines(failure), aloud)
             return self._untried(examiner, failure, examiner.hint())
-        result = Result([], [])
+        result = Result(findings=[], measurements=[])
         for finding in examine(examiner, self.seed):
             result.findings.append(finding)
             _say([report.kind_line(finding)], aloud)
@@ -72,22 +75,23 @@ class Grader:
         if self.scale:
             _say(["", report.SCALE_HEADING], aloud)
             for row in measure(self._examiner(words, measured=True), self.seed):
-                result.scale.append(row)
+                result.measurements.append(row)
                 _say([report.scale_line(row)], aloud)
             if self.game == "tetris":
-                result.growth = examine_memory(examiner.program, result.scale)
+                result.growth = examine_memory(examiner.program, result.measurements)
                 _say(report.growth_lines(result), aloud)
         return result
 
     def _not_started(self, words: Sequence[str], error: CannotStartError) -> Result:
         cause = printable(f"{error.filename}: {error.strerror}")
-        failure = Failure(Verdict.CRASH, cause, None, "", Run(), minimal=True)
+        failure = Failure(Verdict.CRASH, cause, input=None, expected="", run=Run(), minimal=True)
         return self._untried(
             self._examiner(words), failure, "hint: it could not be started, so nothing was tried."
         )
 
     def _untried(self, examiner: Examiner, failure: Failure, hint: str) -> Result:
-        return Result([Finding(kind, failure) for kind in examiner.kinds(self.seed)], [], hint)
+        findings = [Finding(kind, failure) for kind in examiner.kinds(self.seed)]
+        return Result(findings, measurements=[], hint=hint)
 
     def _examiner(self, words: Sequence[str], measured: bool = False) -> Examiner:
         program = Program(words, self.timeout, measured)

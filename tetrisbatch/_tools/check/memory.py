@@ -19,13 +19,13 @@ import psutil
 from tetrisbatch._tools.check.program import Program
 from tetrisbatch._tools.check.suspension import TICK, waking_time
 
-LINE = "Q0\n"  # The shortest game gives the most lines a second.
-LINES = 43_000_000
-HELD_BYTES = 100_000_000  # This is most of the input.
+SHORTEST_GAME = "Q0\n"  # This gives the most lines a second.
+GAMES = 43_000_000  # So the input has 129 MB.
+HELD_BYTES = 100_000_000  # A program that grows by so much holds most of the input.
 PERIODS = 6  # The run is cut into so many, of which the first is left for starting up.
 LEAST_GROWTH = 300_000  # Fewer bytes than this in a period may be noise.
 MOST_UNEVEN = 4  # At an even pace, no period's growth is so many times another's.
-MOST_RESTS = 0.1  # Nor does a greater share of the readings than this show no growth.
+MOST_RESTS = 0.1  # At most this share of the readings are *rests*, no higher than the one before.
 LEVEL_SECONDS = 2  # A program that answers, and has not grown for so long, has levelled off.
 
 
@@ -41,7 +41,8 @@ def memory_growth(program: Program, usual_bytes: int, can_warm_up: bool) -> Grow
     which is to say that it is fast enough for a heap to level off within the time limit.
     """
     gauge = _Gauge(usual_bytes)
-    program.run(LINE * LINES, len(LINE) * LINES, gauge)
+    huge_case = SHORTEST_GAME * GAMES
+    program.run(huge_case, expected_size=len(huge_case), observer=gauge)
     if gauge.holds_the_input:
         return Growth.AT_ONCE
     return Growth.STEADY if can_warm_up and is_steady(gauge.peaks) else None
@@ -51,11 +52,11 @@ def is_steady(peaks: Sequence[int]) -> bool:
     """Say whether readings of the peak rise evenly, with hardly a rest, after the first period."""
     if len(peaks) < 2 * PERIODS:
         return False
-    ends = [peaks[len(peaks) * period // PERIODS - 1] for period in range(1, PERIODS + 1)]
-    rises = [later - earlier for earlier, later in pairwise(ends)]
+    period_ends = [peaks[len(peaks) * period // PERIODS - 1] for period in range(1, PERIODS + 1)]
+    rises = [later - earlier for earlier, later in pairwise(period_ends)]
     is_even = min(rises) >= LEAST_GROWTH and max(rises) < MOST_UNEVEN * min(rises)
     judged = peaks[len(peaks) // PERIODS :]
-    rests = len(judged) - len(set(judged))
+    rests = sum(later == earlier for earlier, later in pairwise(judged))
     return is_even and rests <= MOST_RESTS * len(judged)
 
 

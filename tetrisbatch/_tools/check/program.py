@@ -10,7 +10,7 @@ import tempfile
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from pathlib import Path
 from typing import IO, Protocol
@@ -22,6 +22,7 @@ from tetrisbatch._tools.check.suspension import TICK, signal_group, stopping_wit
 INPUT, OUTPUT = "{input}", "{output}"  # In a command, these stand for files.
 SPARE_OUTPUT = 1 << 20  # Output that outruns the right answer by so many bytes counts as endless.
 STDERR_KEPT = 2000  # So many bytes are kept, from its end.
+NOTICEABLE_STOP = 4 * TICK  # Fewer seconds than this may be only a busy machine.
 _STOPWATCH = [sys.executable, "-I", "-S", str(Path(__file__).with_name("stopwatch.py"))]
 
 
@@ -34,12 +35,14 @@ class Unreadable(Enum):
 
 @dataclass
 class Run:
+    """What a program did with one case."""
+
     output: str = ""
     stderr: str = ""
     # The status is minus a signal's number if one ended it, and None if we stopped it.
     status: int | None = None
-    still_printing: bool = False  # It had printed lately when we stopped it.
-    flooded: bool = False
+    still_printing: bool = False  # It printed something in the second half of its time limit.
+    flooded: bool = False  # It printed more than SPARE_OUTPUT beyond the size of the answer.
     seconds: float = 0  # We watched it for so long, or if it was measured, it ran for so long.
     peak_bytes: int | None = None  # This is known only if it was measured, and ended.
 
@@ -59,22 +62,25 @@ class CannotStartError(OSError):
 
 @dataclass(frozen=True)
 class Program:
-    command: Sequence[str]
-    timeout: float
-    measured: bool = False
+    """A command, and how it is run."""
 
-    def names(self, file: str) -> bool:
+    command: Sequence[str]
+    timeout: float  # Each run may take so many seconds.
+    measured: bool = False  # If so, `stopwatch.py` starts it, to learn its time and peak memory.
+
+    def mentions(self, placeholder: str) -> bool:
         """Say whether the command holds INPUT, or OUTPUT. If not, a standard stream stands in."""
-        return any(file in word for word in self.command)
+        return any(placeholder in word for word in self.command)
 
     def run(
         self, case: str | Unreadable, expected_size: int, observer: Observer | None = None
     ) -> Run:
         """Run the program on a case. However this ends, no process and no file is left."""
-        began, awake = time.monotonic(), waking_time()
+        clock_start, waking_start = time.monotonic(), waking_time()
         run = self._run_once(case, expected_size, observer)
-        seconds_stopped = (time.monotonic() - began) - (waking_time() - awake)
-        if self.measured and seconds_stopped > 4 * TICK:  # The stopwatch went on meanwhile.
+        seconds_stopped = (time.monotonic() - clock_start) - (waking_time() - waking_start)
+        if self.measured and seconds_stopped > NOTICEABLE_STOP:
+            # The stopwatch went on during a stop such as Ctrl-Z, so its time is wrong.
             run = self._run_once(case, expected_size, observer)
         return run
 
@@ -82,44 +88,42 @@ class Program:
         self, case: str | Unreadable, expected_size: int, observer: Observer | None
     ) -> Run:
         with tempfile.TemporaryDirectory(prefix="tetrisbatch-") as folder:
-            source, answer = Path(folder, "input.txt"), Path(folder, "output.txt")
-            figures = Path(folder, "figures")
+            input_file, output_file = Path(folder, "input.txt"), Path(folder, "output.txt")
+            figures_file = Path(folder, "figures")
             if isinstance(case, str):
-                source.write_text(case)
+                input_file.write_text(case)
             elif case is Unreadable.DIRECTORY:
-                source.mkdir()
+                input_file.mkdir()
             words = [
-                w.replace(INPUT, str(source)).replace(OUTPUT, str(answer)) for w in self.command
+                word.replace(INPUT, str(input_file)).replace(OUTPUT, str(output_file))
+                for word in self.command
             ]
             if self.measured:
-                words = [*_STOPWATCH, str(figures), *words]
-            with open(os.devnull if self.names(INPUT) else source, "rb") as stdin:
-                run = self._execute(words, stdin, answer, expected_size + SPARE_OUTPUT, observer)
-            measures = figures.read_text().split() if figures.exists() else []
-            if measures:
-                run.status = int(measures[0])
-                run.peak_bytes = int(measures[1]) * PEAK_MEMORY_UNIT
-                run.seconds = float(measures[2])
-            return run
+                words = [*_STOPWATCH, str(figures_file), *words]
+            output_limit = expected_size + SPARE_OUTPUT
+            with open(os.devnull if self.mentions(INPUT) else input_file, "rb") as stdin:
+                run = self._execute(words, stdin, output_file, output_limit, observer)
+            return _with_figures(run, figures_file)
 
     def _execute(
         self,
         words: list[str],
         stdin: IO[bytes],
-        answer: Path,
+        output_file: Path,
         output_limit: int,
         observer: Observer | None,
     ) -> Run:
+        """Start the program, watch it, and then kill whatever is left of it."""
+        judged_file = output_file if self.mentions(OUTPUT) else None
         descendants = Descendants()
         process = None
         try:
             process = self._start(words, stdin)
             with stopping_with_us(process.pid):
-                answer_file = answer if self.names(OUTPUT) else None
-                return _watch(process, answer_file, self.timeout, output_limit, observer)
+                return _watch(process, judged_file, self.timeout, output_limit, observer)
         finally:
             if process:
-                with process:
+                with process:  # Leaving this closes its pipes, and waits for its death.
                     signal_group(process.pid, signal.SIGKILL)
             descendants.kill()
 
@@ -139,20 +143,34 @@ class Program:
             raise CannotStartError(error.errno, cause, error.filename) from None
 
 
+def _with_figures(run: Run, figures_file: Path) -> Run:
+    """Add what the stopwatch wrote. There is nothing if it was not used, or if we killed it."""
+    figures = figures_file.read_text() if figures_file.exists() else ""
+    if not figures:
+        return run
+    status, peak, seconds = figures.split()
+    peak_bytes = int(peak) * PEAK_MEMORY_UNIT
+    return replace(run, status=int(status), peak_bytes=peak_bytes, seconds=float(seconds))
+
+
 def _watch(
     process: subprocess.Popen[bytes],
-    answer_file: Path | None,
+    judged_file: Path | None,
     timeout: float,
     output_limit: int,
     observer: Observer | None,
 ) -> Run:
-    """Collect what it prints until it ends, passes a limit, or has shown the observer enough."""
+    """Collect what it prints until it ends, passes a limit, or has shown the observer enough.
+
+    If there is a `judged_file`, that is its output, and its standard output joins its errors.
+    """
     assert process.stdout and process.stderr
     output, stderr = bytearray(), bytearray()
     size = 0
     began = last_printed = now = waking_time()
     with selectors.DefaultSelector() as pipes:
-        pipes.register(process.stdout, selectors.EVENT_READ, stderr if answer_file else output)
+        # Each pipe is registered with the buffer that `_read` adds its bytes to.
+        pipes.register(process.stdout, selectors.EVENT_READ, stderr if judged_file else output)
         pipes.register(process.stderr, selectors.EVENT_READ, stderr)
         while size <= output_limit:
             # A child may hold the pipes open, so their end is not the only sign of the program's.
@@ -166,17 +184,18 @@ def _watch(
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(TICK)
             now = waking_time()
-            earlier, size = size, _size(answer_file) if answer_file else len(output)
-            if size > earlier:
+            earlier_size = size
+            size = _size(judged_file) if judged_file else len(output)
+            if size > earlier_size:
                 last_printed = now
-            elif has_ended:
+            elif has_ended:  # All its output has been read.
                 break
             if observer and not has_ended:
                 observer.observe(process.pid, size)
                 if observer.has_seen_enough:
                     break
-    if answer_file and size:
-        with answer_file.open("rb") as file:
+    if judged_file and size:
+        with judged_file.open("rb") as file:
             output += file.read(output_limit)
     return Run(
         output.decode(errors="backslashreplace"),
@@ -189,6 +208,7 @@ def _watch(
 
 
 def _read(pipes: selectors.BaseSelector, patience: float) -> None:
+    """Wait up to `patience` seconds, and read what has come. A pipe that has ended is dropped."""
     for pipe, _ in pipes.select(patience):
         block = os.read(pipe.fd, 1 << 16)
         if block:

@@ -1,4 +1,4 @@
-"""Findings and measurements, as text for a person or as JSON for a script."""
+"""Puts findings and measurements into text for a person, or into JSON for a script."""
 
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -14,8 +14,10 @@ INPUT_LINES_QUOTED = 34  # These hold seven Fillit pieces.
 ANSWER_LINES_QUOTED = 14  # These hold the largest square, and a little more.
 STDERR_LINES_QUOTED = 4
 CHARACTERS_QUOTED = 200
-INPUT_CHARACTERS_QUOTED = 3 * MOST_SEARCHED  # A minimal game can then be copied whole.
+INPUT_CHARACTERS_QUOTED = len("Q0,") * MOST_SEARCHED  # A minimal game can then be copied whole.
 OUTPUT_CHARACTERS_IN_JSON = 10_000
+LABEL_WIDTH = 10
+INDENT = " " * LABEL_WIDTH
 SCALE_HEADING = f"{'workload':<10}{'size':>18}{'seconds':>10}{'peak MB':>10}"
 
 
@@ -59,7 +61,7 @@ def growth_lines(result: Result) -> list[str]:
 def summary(result: Result) -> str:
     failed, kinds = len(result.failures), len(result.findings)
     line = f"{failed} of {kinds} kinds failed" if failed else "every kind passed"
-    if any(row.failed for row in result.scale):
+    if result.failed_a_workload:
         line += ", and a workload failed"
     if result.growth:
         line += "; its memory grows with the number of lines"
@@ -82,7 +84,7 @@ def summary_of_all(results: list[Result]) -> str:
 
 
 def _time_outs(result: Result) -> str:
-    slow = [row for row in result.scale if row.verdict == Verdict.TIME_OUT]
+    slow = [row for row in result.measurements if row.verdict == Verdict.TIME_OUT]
     return ", ".join(f"{row.workload} at {row.size:,} {row.unit}" for row in slow)
 
 
@@ -94,17 +96,23 @@ def comparison_lines(commands: list[str], results: list[Result]) -> Iterator[str
     for row in zip(*map(_padded, [labels, *columns]), strict=True):
         yield "  ".join(row).rstrip()
     for number, (command, result) in enumerate(zip(commands, results, strict=True), 1):
-        if result.failures or result.scale:
+        if result.failures or result.measurements:
             yield ""
             yield f"== {number}  {printable(command)}"
             yield from _particulars(result)
 
 
 def _cells(result: Result) -> list[str]:
-    if result.hint:
+    """Return a program's column: a cell for each kind, and then one for the seconds."""
+    if result.hint:  # No kind was tried.
         return ["-"] * (len(result.findings) + 1)
-    cells = [each.failure.verdict.split()[0] if each.failure else "ok" for each in result.findings]
-    return [*cells, f"{sum(finding.seconds for finding in result.findings):.2f}"]
+    seconds = sum(finding.seconds for finding in result.findings)
+    return [*map(_cell, result.findings), f"{seconds:.2f}"]
+
+
+def _cell(finding: Finding) -> str:
+    """Return "ok", or the first word of the verdict, such as "wrong"."""
+    return finding.failure.verdict.split()[0] if finding.failure else "ok"
 
 
 def _padded(cells: list[str]) -> list[str]:
@@ -112,6 +120,7 @@ def _padded(cells: list[str]) -> list[str]:
 
 
 def _particulars(result: Result) -> Iterator[str]:
+    """Yield what a comparison says of one program: its smallest failure, and its measurements."""
     if result.failures:
         smallest = min(result.failures, key=_input_size)
         if not result.hint:
@@ -119,8 +128,8 @@ def _particulars(result: Result) -> Iterator[str]:
         yield from _drawn_failure(smallest)
     if result.hint:
         yield from ["", result.hint]
-    if result.scale:
-        yield from ["", SCALE_HEADING, *map(scale_line, result.scale)]
+    if result.measurements:
+        yield from ["", SCALE_HEADING, *map(scale_line, result.measurements)]
     yield from growth_lines(result)
 
 
@@ -137,7 +146,7 @@ def as_object(result: Result) -> dict[str, object]:
         "kinds": [
             {"name": each.kind, "failure": _failure_object(each)} for each in result.findings
         ],
-        "scale": [asdict(row) for row in result.scale],
+        "scale": [asdict(row) for row in result.measurements],
         **({"memory_growth": result.growth} if result.growth else {}),
     }
 
@@ -163,7 +172,7 @@ def failure_lines(failure: Failure) -> Iterator[str]:
     if failure.input is not None:
         yield from _quoted("input", failure.input, INPUT_LINES_QUOTED, INPUT_CHARACTERS_QUOTED)
     if not failure.minimal:
-        yield f"{'':<10}(a smaller input may fail too)"
+        yield f"{INDENT}(a smaller input may fail too)"
     if failure.expected:  # Without one, the program never started.
         yield from _quoted("expected", failure.expected)
         yield from _quoted("output", failure.run.output)
@@ -173,14 +182,15 @@ def failure_lines(failure: Failure) -> Iterator[str]:
 
 
 def _quoted(
-    label: str, text: str, most: int = ANSWER_LINES_QUOTED, width: int = CHARACTERS_QUOTED
+    label: str, text: str, most_lines: int = ANSWER_LINES_QUOTED, width: int = CHARACTERS_QUOTED
 ) -> Iterator[str]:
+    """Yield the start of a text, made safe to print, with the label beside its first line."""
     lines = text.removesuffix("\n").split("\n") if text else ["(nothing)"]
-    shown = [printable(line, width) or "(empty line)" for line in lines[:most]]
-    if len(lines) > most or any(len(line) > width for line in lines):
+    shown = [printable(line, width) or "(empty line)" for line in lines[:most_lines]]
+    if len(lines) > most_lines or any(len(line) > width for line in lines):
         shown.append(f"({len(text):,} characters in all)")
     elif text and not text.endswith("\n"):
         shown.append("(no final newline)")
-    for line in shown:
-        yield f"{label:<10}{line}"
-        label = ""
+    yield label.ljust(LABEL_WIDTH) + shown[0]
+    for line in shown[1:]:
+        yield INDENT + line

@@ -9,9 +9,9 @@ from tetrisbatch._tools.check.suspension import waking_time
 
 SECONDS_A_KIND = 20
 MOST_SEARCHED = 300  # A case of more items is only trimmed, as there are too many ways to cut it.
-MOST_PAIRED = 30
+MOST_PAIRED = 30  # Among so few items, there is time to try every pair.
 
-Items = tuple[str, ...]
+Items = tuple[str, ...]  # These are the lines of a file, the moves of a game or Fillit pieces.
 
 
 class Shrinker:
@@ -21,7 +21,7 @@ class Shrinker:
         self.failure = failure
         self._judge = judge
         self._deadline = waking_time() + SECONDS_A_KIND
-        self._refuted: set[int] = set()  # Only hashes are kept, as the cases may be long.
+        self._ruled_out: set[int] = set()  # Only hashes are kept, as the cases may be long.
         self._thorough = True
 
     @property
@@ -29,17 +29,18 @@ class Shrinker:
         return waking_time() < self._deadline
 
     def result(self) -> Failure:
+        """Return the smallest failure. It is minimal unless the search had to leave cases out."""
         return replace(self.failure, minimal=self._thorough and self.has_time)
 
     def try_case(self, case: str) -> bool:
         """Keep a smaller case if it fails in the same way, and say whether it does."""
-        if hash(case) in self._refuted or not self.has_time:
+        if hash(case) in self._ruled_out or not self.has_time:
             return False
         failure = self._judge(case)
         if failure and failure.verdict == self.failure.verdict:
             self.failure = failure
             return True
-        self._refuted.add(hash(case))
+        self._ruled_out.add(hash(case))
         return False
 
     def reduce(
@@ -54,42 +55,52 @@ class Shrinker:
         """
         rest = tuple(items)
         while self.has_time:
-            for fewer in candidates(rest):
-                still_fails = self.try_case(join(fewer))
-                if still_fails:
-                    rest = fewer
-                    break
-            else:
+            fewer = self._first_that_fails(candidates(rest), join)
+            if fewer is None:
                 break
+            rest = fewer
         if len(rest) > MOST_SEARCHED:
             self._thorough = False
         return rest
 
+    def _first_that_fails(
+        self, candidates: Iterator[Items], join: Callable[[Items], str]
+    ) -> Items | None:
+        for items in candidates:
+            still_fails = self.try_case(join(items))
+            if still_fails:
+                return items
+        return None
+
 
 def with_fewer(items: Items) -> Iterator[Items]:
-    """Yield the ways to take items out, the boldest first."""
-    seen = {hash(())}
+    """Yield the ways to take some items out but not all, each way once, and the boldest first."""
+    seen = set()  # Only hashes are kept, as there may be many items.
     for fewer in _removals(items):
-        if hash(fewer) not in seen:
+        if fewer and hash(fewer) not in seen:
             seen.add(hash(fewer))
             yield fewer
 
 
 def _removals(items: Items) -> Iterator[Items]:
     count = len(items)
-    sizes = [count >> halvings for halvings in range(1, count.bit_length())]
+    sizes = [count >> halvings for halvings in range(1, count.bit_length())]  # 12 gives 6, 3, 1.
+    # Trim either end.
     for size in sizes:
         yield items[:-size]
         yield items[size:]
+    # Take out every copy of one item.
     if len(set(items)) <= MOST_PAIRED:
         for unwanted in dict.fromkeys(items):
             yield tuple(item for item in items if item != unwanted)
+    # Cut a stretch out of the middle, or stop early.
     if count <= MOST_SEARCHED:
         for size in sizes:
             for start in range(0, count, size):
                 yield items[:start] + items[start + size :]
         for end in range(count):
             yield items[:end]
-    if count <= MOST_PAIRED:  # Two moves often matter only together.
+    # Take out any two, as two moves often matter only together.
+    if count <= MOST_PAIRED:
         for first, second in combinations(range(count), 2):
             yield items[:first] + items[first + 1 : second] + items[second + 1 :]

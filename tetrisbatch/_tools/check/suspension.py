@@ -21,7 +21,7 @@ class _Clock:
 
     def __call__(self) -> float:
         now = time.monotonic()
-        self._seconds += min(now - self._last_read, 2 * TICK)
+        self._seconds += min(now - self._last_read, 2 * TICK)  # A longer gap counts as a stop.
         self._last_read = now
         return self._seconds
 

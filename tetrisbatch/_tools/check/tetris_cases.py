@@ -16,14 +16,16 @@ from tetrisbatch._tools.generate import generate
 
 MOVES = [spell(move) for move, _ in legal_moves(Rules())]
 FOUR_PILES = "Q0,Q2,Q4,Q6,"  # These fill two rows, but for columns 8 and 9.
-SEEDED_BYTES = 8000
+TWO_FULL_ROWS = "I0,I4,Q8,I0,I4,"
+SEEDED_BYTES = 8000  # So many bytes are taken of each style of `generate`.
 LONG_LINE_BYTES = 70_000  # Some line readers give up at 64 KiB.
-TALL_STACKS = (12, 22, 102, 130, 260, 1040)  # These heights, like the next, are in rows.
-DEEP_WELLS = (8, 40, 140, 1100)
-ROWS_OVER_A_WELL = 4
+TALL_STACKS = (12, 22, 102, 130, 260, 1040)  # Each height is just over a likely ceiling.
+DEEP_WELLS = (8, 40, 140, 1100)  # These depths, too, are in rows.
+ROWS_OVER_A_WELL = 4  # A deep well's game rises up to so many rows higher than that depth.
 TALLEST_PIECE = 3
-MANY_LINES = ("random", "played")
+MANY_LINES = ("random", "played")  # Every other workload is one long line.
 REPEATED_BYTES = 30_000
+SLIPPED_OPENINGS = 400
 
 
 def kinds(seed: int, max_height: int | None = None) -> dict[str, list[str]]:
@@ -46,18 +48,23 @@ def workload(name: str, size: int, seed: int, max_height: int | None) -> str:
     if max_height and name in MANY_LINES:  # `Board` is too slow for megabytes, so games repeat.
         games = _together(_seeded(name, seed, max_height, REPEATED_BYTES))
         games *= size // len(games) + 1
-        return games[: games.index("\n", size - 1) + 1]
+        last_line_end = games.index("\n", size - 1)
+        return games[: last_line_end + 1]
     return b"".join(generate(name, size, seed)).decode()
 
 
+def stays_within(game: str, max_height: int | None) -> bool:
+    return _cut_short(game, max_height) == game
+
+
 @lru_cache(maxsize=4096)
-def opening(game: str, max_height: int | None) -> str:
+def _cut_short(game: str, max_height: int | None) -> str:
     """Return the moves of a game before its stack passes `max_height`, even for a moment."""
     moves = game.split(",")
     if max_height and TALLEST_PIECE * len(moves) > max_height:
         board = Board()
-        for played, (piece, column) in enumerate(map(tuple, moves)):
-            cleared = board.drop(piece, int(column))
+        for played, move in enumerate(moves):
+            cleared = board.drop(move[0], int(move[1]))
             if board.height + cleared > max_height:
                 return ",".join(moves[:played])
     return game
@@ -65,7 +72,7 @@ def opening(game: str, max_height: int | None) -> str:
 
 def _without_tall_games(case: str, max_height: int | None) -> str:
     lines = case.splitlines(keepends=True)
-    return "".join(line for line in lines if opening(line.strip(), max_height) == line.strip())
+    return "".join(line for line in lines if stays_within(line.strip(), max_height))
 
 
 def _kinds(seed: int, max_height: int | None) -> dict[str, list[str]]:
@@ -93,7 +100,7 @@ def _kinds(seed: int, max_height: int | None) -> dict[str, list[str]]:
         "no final newline": ["Q0"],
         "tall stack": _alone(*map(_stack, _up_to(TALL_STACKS, max_height))),
         "deep well": _alone(*_deep_wells(max_height)),
-        "long line": _alone("I0,I4,Q8,I0,I4," * (LONG_LINE_BYTES // 15) + "Q0"),
+        "long line": _alone(TWO_FULL_ROWS * (LONG_LINE_BYTES // len(TWO_FULL_ROWS)) + "Q0"),
         "random games": [_together(seeded)],
         "games that clear many rows": [_together(_clearing_games(seed, max_height))],
     }
@@ -105,6 +112,7 @@ def _alone(*games: str) -> list[str]:
 
 
 def _together(games: list[str]) -> str:
+    """Return one case that holds all the games."""
     return "".join(_alone(*games))
 
 
@@ -120,24 +128,29 @@ def _stack(rows: int) -> str:
 def _deep_wells(max_height: int | None) -> Iterator[str]:
     """Yield games whose last piece clears rows only if it falls to the very floor."""
     lid = "I6,I0,Q4,I6,I0,"  # This covers the well, and is cleared away again.
-    for rows in _up_to(DEEP_WELLS, max_height and max_height - ROWS_OVER_A_WELL):
+    deepest = None if max_height is None else max_height - ROWS_OVER_A_WELL
+    for rows in _up_to(DEEP_WELLS, deepest):
         if rows >= 2:
             yield FOUR_PILES + "Q0," * (rows // 2) + "Q8"
             yield FOUR_PILES + "Q0,Q4,Q6," * (rows // 2) + lid + "Q8"
 
 
-def _seeded(kind: str, seed: int, max_height: int | None, size: int = SEEDED_BYTES) -> list[str]:
-    games = b"".join(generate(kind, size, seed)).decode().split()
-    openings = [opening(game, max_height) for game in games]
-    return [game for game in openings if game]
+def _seeded(style: str, seed: int, max_height: int | None, size: int = SEEDED_BYTES) -> list[str]:
+    """Return games from `generate`, each cut short before it passes `max_height`."""
+    games = b"".join(generate(style, size, seed)).decode().split()
+    low_games = [_cut_short(game, max_height) for game in games]
+    return [game for game in low_games if game]
 
 
 def _clearing_games(seed: int, max_height: int | None) -> list[str]:
-    """Return well-played games, and openings with a few slips, which leave holes beside clears."""
+    """Return well-played games, and their openings, which are their first few moves.
+
+    Some openings have a slip or two, random moves that leave holes beside the rows that clear.
+    """
     chance = random.Random(seed)
     played = _seeded("played", seed, max_height)
     openings = [",".join(game.split(",")[:10]) for game in played]
-    for _ in range(400):
+    for _ in range(SLIPPED_OPENINGS):
         moves = chance.choice(played).split(",")[: chance.randint(6, 10)]
         for _ in range(chance.randint(1, 2)):
             moves.insert(chance.randint(len(moves) // 2, len(moves)), chance.choice(MOVES))
