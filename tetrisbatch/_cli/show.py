@@ -1,7 +1,7 @@
 """`tetrisbatch show`."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from itertools import islice
@@ -30,6 +30,8 @@ from tetrisbatch._rules.rules import Rules
 if TYPE_CHECKING:
     from tetrisbatch._tools.show.picture import Picture
 
+LINES_A_WRITE = 1000
+
 
 def command(
     game: Annotated[
@@ -55,6 +57,7 @@ def command(
     has_names: HasNames = False,
 ) -> None:
     """Draw the well after a game, with its height and the rows cleared."""
+    # The other commands need not wait for these imports.
     from tetrisbatch._tools.show.svg import svg_lines
     from tetrisbatch._tools.show.text import Screen, text_lines
 
@@ -63,9 +66,8 @@ def command(
     is_location = line is not None or _is_location(game, game_rules)
     path = STANDARD_OUTPUT if svg is None else svg
     refuse_misnaming(path, SVG)
-    refuse_overwriting(
-        path, [game, *rules_options.files()] if is_location else rules_options.files()
-    )
+    inputs = [game] if is_location else []
+    refuse_overwriting(path, [*inputs, *rules_options.files()])
     with OutputFile(path) as file:
         if is_location:
             picture = _draw_line(game, line, game_rules, steps, has_names)
@@ -73,8 +75,16 @@ def command(
             picture = _draw_moves(game, game_rules, steps, has_names)
         screen = Screen.of_standard_output()
         lines = text_lines(picture, screen) if svg is None else svg_lines(picture)
-        for some in iter(lambda: list(islice(lines, 1000)), []):
-            file.write("\n".join([*some, ""]).encode())
+        _write_lines(file, lines)
+
+
+def _write_lines(file: OutputFile, lines: Iterator[str]) -> None:
+    """Write many lines at a time, but not all, as the steps of a long game fill megabytes."""
+    while True:
+        batch = list(islice(lines, LINES_A_WRITE))
+        if not batch:
+            return
+        file.write(("\n".join(batch) + "\n").encode())
 
 
 def _is_location(argument: str, rules: Rules) -> bool:
@@ -84,20 +94,22 @@ def _is_location(argument: str, rules: Rules) -> bool:
     return os.path.exists(argument) and not all(is_move(word, rules) for _, word in words(argument))
 
 
-def _draw_moves(moves: str, rules: Rules, steps: bool, has_name: bool) -> "Picture":
+def _draw_moves(moves: str, rules: Rules, steps: bool, has_names: bool) -> "Picture":
+    """Draw a game that was typed as the argument."""
     try:
         line = os.fsencode(one_line(moves))
-    except InputError as error:
+    except InputError as error:  # There are several lines, so no one of them is at fault.
         raise error.at("<moves>") from None
     try:
-        return _picture([line], rules, steps, has_name)
+        return _picture([line], rules, steps, has_names)
     except InputError as error:
-        raise error.at("<moves>", 1) from None
+        raise error.at("<moves>", line=1) from None
 
 
 def _draw_line(
     location: str, number: int | None, rules: Rules, steps: bool, has_names: bool
 ) -> "Picture":
+    """Draw the game on one line of an input, or without a `number`, its only game."""
     top = Top(is_move=partial(is_move, rules=rules) if has_names else None)
     with closing(read_line(location, number, top)) as line:
         try:
@@ -108,7 +120,7 @@ def _draw_line(
             raise with_hint(error.at(input_name(location), number or 1), has_names) from None
 
 
-def _picture(line: Iterable[bytes], rules: Rules, steps: bool, has_name: bool) -> "Picture":
+def _picture(line: Iterable[bytes], rules: Rules, steps: bool, has_names: bool) -> "Picture":
     from tetrisbatch._tools.show.picture import picture_of
 
-    return picture_of(without_name(line) if has_name else line, rules, steps)
+    return picture_of(without_name(line) if has_names else line, rules, steps)

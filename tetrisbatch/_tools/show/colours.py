@@ -9,11 +9,12 @@ _LEVELS = {
     "H": "553", "K": "314", "M": "123", "N": "450", "O": "520", "P": "535", "R": "412",
     "U": "043", "V": "345", "W": "542", "X": "504", "Y": "330", ANY_PIECE: "333",
 }  # fmt: skip
-_BRIGHTNESS = (0, 95, 135, 175, 215, 255)
+_BRIGHTNESS = (0, 95, 135, 175, 215, 255)  # This is what each level stands for, out of 255.
+_CUBE_START = 16  # Terminals number the cube's colours after their 16 basic ones.
 
 
 def terminal_colour(cell: str) -> int:
-    return 16 + int(_LEVELS[cell], 6)
+    return _CUBE_START + int(_LEVELS[cell], base=6)
 
 
 def web_colour(cell: str) -> str:

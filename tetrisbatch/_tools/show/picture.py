@@ -7,13 +7,14 @@ from itertools import chain
 from tetrisbatch._engine import borrowed
 from tetrisbatch._errors import InputError, printable
 from tetrisbatch._rules.board import EMPTY, Board, steps_of
+from tetrisbatch._rules.movement import Placement
 from tetrisbatch._rules.rules import Rules, shape_of
 
 ROWS_SHOWN = 24
 # Only `Board` knows which piece a cell came from, and it is slow beside the engine.
 # So it plays only games of up to this many bytes.
 LONGEST_BOARD_GAME = 8192
-ANY_PIECE = "#"
+ANY_PIECE = "#"  # A longer game's cells are all drawn as this.
 LONGEST_TITLE = 24  # A title shows at most so many characters of a move.
 # This maps each row to the columns of the piece that has just come to rest.
 Landed = dict[int, tuple[int, ...]]
@@ -21,7 +22,7 @@ Landed = dict[int, tuple[int, ...]]
 
 @dataclass(frozen=True)
 class Panel:
-    """A window on the well. Here `y` counts the window's rows from its top."""
+    """A window on the well. Its `rows`, and the keys of `landed`, go from its top down."""
 
     title: str
     rows: list[str]  # Each cell is a piece's letter, ANY_PIECE or EMPTY.
@@ -83,28 +84,46 @@ def picture_of(line: Iterable[bytes], rules: Rules, steps: bool) -> Picture:
 def _from_board(line: str, rules: Rules, steps: bool) -> Picture:
     board = Board(rules)
     panels = []
-    for number, (word, (piece, column, row, turns)) in enumerate(steps_of(board, line), 1):
+    # At each step the piece has landed, but full rows are still there to be drawn.
+    for number, (word, placement) in enumerate(steps_of(board, line), 1):
         if steps:
-            landed: Landed = {}
-            for x, y in sorted(shape_of(rules, piece, turns).cells):
-                landed[row + y] = (*landed.get(row + y, ()), column + x)
-            panels.append(_panel(f"{number}. {printable(str(word), LONGEST_TITLE)}", board, landed))
-        board.clear()
+            title = f"{number}. {printable(str(word), LONGEST_TITLE)}"
+            panels.append(_panel(title, board, _cells_of(placement, rules)))
+        board.clear()  # This removes only the full rows.
     # The last step already shows the end, unless it has rows to clear or looks down a well.
     if not panels or panels[-1].rows_above or any(map(is_full, panels[-1].rows)):
         panels.append(_panel("end" if steps else "", board, {}))
     return Picture(rules.width, panels, board.height, board.cleared)
 
 
+def _cells_of(placement: Placement, rules: Rules) -> Landed:
+    """Return the columns that a piece covers in each row, counting rows from the floor."""
+    piece, column, row, turns = placement
+    landed: Landed = {}
+    for x, y in sorted(shape_of(rules, piece, turns).cells):
+        landed[row + y] = (*landed.get(row + y, ()), column + x)
+    return landed
+
+
 def _panel(title: str, board: Board, landed: Landed) -> Panel:
     """Return a panel of the top of the stack, or lower down if that is where the piece landed."""
-    bottom = max(0, min([board.height - ROWS_SHOWN, *(y - 1 for y in landed)]))
+    bottom = board.height - ROWS_SHOWN
+    if landed:
+        bottom = min(bottom, min(landed) - 1)  # The row under the piece is shown too.
+    bottom = max(bottom, 0)
     top = min(board.height, bottom + ROWS_SHOWN)
-    rows = board._rows[bottom:top][::-1]  # `rows` would copy the whole stack for every step
+    rows = board._rows[bottom:top][::-1]  # `rows` would copy the whole stack for every step.
     in_window = {top - 1 - y: columns for y, columns in landed.items()}
     full_rows = [row for row in rows if is_full(row)]
     footer = f"height {board.height - len(full_rows):,}" if landed else ""
-    return Panel(title, rows, board.height - top, bottom, in_window, footer)
+    return Panel(
+        title,
+        rows,
+        rows_above=board.height - top,
+        rows_below=bottom,
+        landed=in_window,
+        footer=footer,
+    )
 
 
 def _from_engine(line: Iterable[bytes], rules: Rules) -> Picture:

@@ -12,7 +12,9 @@ from tetrisbatch._tools.show.picture import Panel, Picture, is_full
 
 GAP = "  "
 FULL_MARK = "<"
-_WALLS = len("||" + FULL_MARK)
+_WALLS = len("||" + FULL_MARK)  # A row is so much wider than its cells.
+_BLACK_ON_COLOUR = "\x1b[38;5;16;48;5;{}m"  # This terminal code takes the colour's number.
+_PLAIN = "\x1b[0m"
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ def text_lines(picture: Picture, screen: Screen) -> Iterator[str]:
 
 
 class _Pen:
+    """Draws the panels of one picture, all at the same width."""
+
     def __init__(self, well_width: int, cell_width: int, panel_width: int, colour: bool) -> None:
         self.well_width = well_width
         self.cell_width = cell_width
@@ -59,7 +63,8 @@ class _Pen:
     def panel(self, panel: Panel, depth: int) -> list[str]:
         """Return lines of equal width, as many for any panel of this depth."""
         above = [panel.title, panel.note_above]
-        sky = [self._row(EMPTY * self.well_width, (), False)] * (depth - len(panel.rows))
+        empty_row = self._row(EMPTY * self.well_width, landed=(), is_step=False)
+        sky = [empty_row] * (depth - len(panel.rows))
         below = [panel.note_below or self._floor, *self._numbers, panel.footer]
         is_step = bool(panel.landed)
         return [
@@ -70,6 +75,7 @@ class _Pen:
         ]
 
     def _draw_row(self, row: str, landed: tuple[int, ...], is_step: bool) -> str:
+        """In a step, only the `landed` columns have capitals, or in colour, letters."""
         if self.colour:
             cells = [self._coloured(cell, "") for cell in row]
         else:
@@ -79,10 +85,12 @@ class _Pen:
         margin = self.panel_width - self.cell_width * self.well_width - len("||")
         return f"|{''.join(cells)}|" + (FULL_MARK if is_full(row) else "").ljust(margin)
 
-    def _colour_cell(self, cell: str, face: str) -> str:
+    def _colour_cell(self, cell: str, letter: str) -> str:
+        """Return a block of the cell's colour, with any `letter` written on it."""
         if cell == EMPTY:
             return cell.ljust(self.cell_width)
-        return f"\x1b[38;5;16;48;5;{terminal_colour(cell)}m{face.ljust(self.cell_width)}\x1b[0m"
+        colour = _BLACK_ON_COLOUR.format(terminal_colour(cell))
+        return colour + letter.ljust(self.cell_width) + _PLAIN
 
     def _column_numbers(self) -> list[str]:
         """Return the columns' numbers, written downwards: a line of tens, then one of units."""
