@@ -8,7 +8,7 @@ import typer
 
 from tetrisbatch._cli.options import OutputPath, parse_size
 from tetrisbatch._cli.progress import Progress
-from tetrisbatch._output.files import GAMES, OutputFile, refuse_misnaming
+from tetrisbatch._output.files import GAMES, STANDARD_OUTPUT, OutputFile, refuse_misnaming
 from tetrisbatch._tools.generate import generate
 from tetrisbatch.fillit._puzzles import random_puzzle
 from tetrisbatch.fillit._reader import MOST_PIECES
@@ -42,7 +42,7 @@ def command(
     seed: Annotated[
         int, typer.Option(min=0, max=2**63, metavar="N", help="The same seed gives the same file.")
     ] = 1,
-    output: OutputPath = "-",
+    output: OutputPath = STANDARD_OUTPUT,
 ) -> None:
     """Write seeded Tetris games, or a Fillit puzzle."""
     refuse_misnaming(output, GAMES)
@@ -56,9 +56,15 @@ def command(
         raise typer.BadParameter("--pieces is for --kind fillit only")
     if size is None:
         raise typer.BadParameter(f"--kind {kind.value} needs --size SIZE")
+    _write_games(kind.value, size, seed, output)
+
+
+def _write_games(kind: str, size: int, seed: int, output: str) -> None:
+    # Games on standard output get no bar. Otherwise None shows one if there is a terminal.
+    wants_progress = False if output == STANDARD_OUTPUT else None
     done = 0
-    with OutputFile(output) as file, Progress(False if output == "-" else None) as progress:
-        for text in generate(kind.value, size, seed):
+    with OutputFile(output) as file, Progress(wants_progress) as progress:
+        for text in generate(kind, size, seed):
             file.write(text)
             done += len(text)
             progress.update(min(done, size), size)

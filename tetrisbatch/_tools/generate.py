@@ -1,5 +1,9 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
-"""Seeded games of the standard rules, for tests and benchmarks."""
+"""Seeded games of the standard rules, for tests and benchmarks.
+
+Those rules have 7 pieces and 10 columns, and a move with its comma, such as "Q0,", is 3 bytes.
+A seed must give the same bytes in every release, so random numbers must be drawn in the same order.
+"""
 
 from collections.abc import Iterator
 
@@ -10,39 +14,47 @@ from cython.cimports.tetrisbatch._engine.table import Index, Move, MovePointer, 
 from tetrisbatch._rules.rules import Rules, legal_moves
 
 BLOCK_SIZE = 1 << 20  # This many bytes, or moves of a tower, are yielded at a time.
+PATTERNS_A_BLOCK = 1 << 16
 MOVES_A_LINE = {"random": (1, 100), "short": (1, 10), "played": (20, 200)}
-PAVINGS = cython.declare(
-    cython.int, 1 << 14
-)  # So many are kept and reused, as finding one is slow.
+# So many pavings are kept and reused, as finding one is slow.
+PAVINGS = cython.declare(cython.int, 16384)
 
 
 def generate(kind: str, size: int, seed: int) -> Iterator[bytes]:
     """Yield about `size` bytes that end in a newline."""
-    writer = _MoveWriter(seed)
     if kind in MOVES_A_LINE:
-        fewest, most = MOVES_A_LINE[kind]
-        while size > 0:
-            text = writer.lines(min(size, BLOCK_SIZE), fewest, most, kind == "played")
-            size -= len(text)
-            yield text
-        return
-    moves = size // 3
+        return _many_games(kind, size, seed)
+    return _one_long_game(kind, size // 3, seed)
+
+
+def _many_games(kind: str, size: int, seed: int) -> Iterator[bytes]:
+    writer = _MoveWriter(seed)
+    fewest, most = MOVES_A_LINE[kind]
+    while size > 0:
+        text = writer.lines(min(size, BLOCK_SIZE), fewest, most, paved=kind == "played")
+        size -= len(text)
+        yield text
+
+
+def _one_long_game(kind: str, moves: int, seed: int) -> Iterator[bytes]:
     if kind == "tower":  # The stack grows without bound.
+        writer = _MoveWriter(seed)
         for done in range(0, moves, BLOCK_SIZE):
             yield writer.stray_moves(min(BLOCK_SIZE, moves - done))
     else:
         for pattern, times in _patterns(moves)[kind]:
-            for done in range(0, times, 1 << 16):
-                yield pattern * min(1 << 16, times - done)
-    yield b"T0\n"
+            for done in range(0, times, PATTERNS_A_BLOCK):
+                yield pattern * min(PATTERNS_A_BLOCK, times - done)
+    yield b"T0\n"  # All the moves so far end in a comma, so one more must end the line.
 
 
 def _patterns(moves: int) -> dict[str, list[tuple[bytes, int]]]:
+    """Return each kind's patterns, and how often to repeat each for about so many moves in all."""
     piles = b"Q0,Q2,Q4,Q6,"
     return {
         # The stack stays low.
         "steady": [(piles + b"Q8,", moves // 5)],
-        # Four tall piles, then a fifth that clears them from the bottom.
+        # Four tall piles, then a fifth that clears them from the bottom, but for six rows.
         "floor": [(piles, moves // 5), (b"Q8,", moves // 5 - 3)],
         # A deep well is covered and uncovered, again and again.
         "lid": [(piles, moves // 8), (b"I6,I0,Q4,I6,I0,", moves // 10)],
@@ -54,14 +66,18 @@ def _patterns(moves: int) -> dict[str, list[tuple[bytes, int]]]:
 @cython.final
 @cython.cclass
 class _MoveWriter:
-    """A seeded source of moves. A *paving* fills rows exactly, and a *stray* move is random."""
+    """A seeded source of moves.
 
-    table: MoveTable
-    state: cython.ulonglong
+    A *stray* move is a random one. A *paving* is a series of moves that fills some rows exactly, so
+    a well-played game is one paving after another. A piece is known by its number, from 0 to 6.
+    """
+
+    table: MoveTable  # It is kept because `moves` points into it.
+    state: cython.ulonglong  # This is the state of the random numbers.
     letters: cython.uchar[7]
-    moves: MovePointer[112]  # Each piece has 16 entries, by column.
-    no_move: Move
-    pavings: cython.char[1048576]  # Each is a string in 64 bytes, and empty until first needed.
+    moves: MovePointer[70]  # Each piece has one for each column, or NULL where it would stick out.
+    no_move: Move  # It is all zeros.
+    pavings: cython.char[1048576]  # These are PAVINGS C strings of 64 bytes, empty until needed.
 
     def __init__(self, seed: int) -> None:
         rules = Rules()
@@ -71,7 +87,7 @@ class _MoveWriter:
             self.letters[piece] = ord(letter)
         for number, ((letter, column, _), _) in enumerate(legal_moves(rules)):
             piece = list(rules.pieces).index(letter)
-            self.moves[16 * piece + column] = self.table.moves + cython.cast(cython.int, number)
+            self.moves[10 * piece + column] = self.table.moves + cython.cast(cython.int, number)
 
     def stray_moves(self, count: Index) -> bytes:
         text = bytearray(3 * count)
@@ -82,27 +98,29 @@ class _MoveWriter:
         return bytes(text)
 
     def lines(self, size: Index, fewest: cython.int, most: cython.int, paved: cython.bint) -> bytes:
+        """Return lines of `fewest` to `most` moves, until there are at least `size` bytes."""
         text = bytearray(size + 3 * most)
         start: cython.p_char = text
         cursor: cython.p_char = start
         while cursor - start < size:
-            paving: cython.p_char = b""
+            paving: cython.p_char = b""  # This is what remains of the current paving.
             for _ in range(fewest + self.below(most - fewest + 1)):
-                if paved and not paving[0]:
-                    paving = self.any_paving()
                 if paved:
+                    if not paving[0]:
+                        paving = self.any_paving()
                     self.write_or_slip(cursor, paving)
                     paving += 3
                 else:
                     self.write_stray(cursor)
                 cursor += 3
-            (cursor - 1)[0] = ord("\n")
+            (cursor - 1)[0] = ord("\n")  # It replaces the last comma.
         return start[: cursor - start]
 
     @cython.cfunc
     @cython.exceptval(check=False)
     def below(self, limit: cython.uint) -> cython.int:
-        """Draw a number from 0 to `limit - 1`. Any change here changes every seed's games."""
+        """Draw a number from 0 to `limit - 1`."""
+        # This is Knuth's linear congruential generator. Its top 32 bits are scaled to the limit.
         self.state = self.state * cython.cast(cython.ulonglong, 6364136223846793005)
         self.state += cython.cast(cython.ulonglong, 1442695040888963407)
         return (self.state >> 32) * limit >> 32
@@ -111,14 +129,20 @@ class _MoveWriter:
     @cython.exceptval(check=False)
     def move(self, piece: cython.int, column: cython.int) -> MovePointer:
         """Return the table's entry, whose width is 0 if the piece would stick out."""
-        return self.moves[16 * piece + column] or cython.address(self.no_move)
+        return self.moves[10 * piece + column] or cython.address(self.no_move)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def write(self, to: cython.p_char, piece: cython.int, column: cython.int) -> cython.void:
+        to[0], to[1], to[2] = self.letters[piece], ord("0") + column, ord(",")
 
     @cython.cfunc
     @cython.exceptval(check=False)
     def write_stray(self, to: cython.p_char) -> cython.void:
         piece: cython.int = self.below(7)
-        column: cython.int = self.below(11 - self.move(piece, 0).width)
-        to[0], to[1], to[2] = self.letters[piece], ord("0") + column, ord(",")
+        last_column: cython.int = 10 - self.move(piece, 0).width
+        column: cython.int = self.below(last_column + 1)
+        self.write(to, piece, column)
 
     @cython.cfunc
     @cython.exceptval(check=False)
@@ -145,16 +169,19 @@ class _MoveWriter:
     @cython.cfunc
     @cython.exceptval(check=False)
     def pave(self, heights: cython.pointer[Index], top: Index, to: cython.p_char) -> cython.bint:
-        """Fill the lowest gap with each piece in a random order, and backtrack."""
-        gap: cython.int = 0
+        """Write moves that raise every column from `heights` to `top`, and say whether any do.
+
+        Each piece is tried in the lowest gap. It fits if it leaves no hole and stays below `top`.
+        """
+        gap: cython.int = 0  # This becomes the left-most of the lowest columns.
         x: cython.int
         for x in range(10):
             gap = x if heights[x] < heights[gap] else gap
         if heights[gap] == top:
             return True
-        after = cython.declare(Index[10])
+        after = cython.declare(Index[10])  # These are the heights once the piece has landed.
         piece: cython.int = self.below(7)
-        step: cython.int = 1 + self.below(6)
+        step: cython.int = 1 + self.below(6)  # As 7 is prime, any step visits every piece.
         for _ in range(7):
             # The lowest cell of a piece such as T is in its second column.
             column: cython.int = gap - 1 if self.move(piece, 0).bottoms[0] else gap
@@ -166,8 +193,8 @@ class _MoveWriter:
                     after[column + x] = heights[gap] + move.tops[x]
                     fits &= heights[column + x] == heights[gap] + move.bottoms[x]
                     fits &= after[column + x] <= top
-            to[0], to[1], to[2] = self.letters[piece], ord("0") + column, ord(",")
             if fits:
+                self.write(to, piece, column)
                 is_paved: cython.bint = self.pave(after, top, to + 3)
                 if is_paved:
                     return True
