@@ -7,10 +7,12 @@ from typing import Any
 from tetrisbatch._errors import InputError, Mistake, printable
 from tetrisbatch._input.lines import Lines
 
-# pandas writes a list as ['Q0', 'Q1']. All of that but the brackets are moves and separators.
+# pandas writes a list as ['Q0', 'Q1']. The engine takes quotes for separators, so only the brackets
+# are in its way. The groups are the spaces before the brackets, and the text between them.
 _WRITTEN_LIST = re.compile(rb"^( *)\[(.*)\] *$", re.MULTILINE)
 
-AsLine = Callable[[Any], bytes]  # It raises InputError for a value that is no game.
+# It turns a cell's value into a line without its LF, or raises InputError if that is no game.
+AsLine = Callable[[Any], bytes]
 
 
 def game_in_cell(value: Any) -> bytes:
@@ -50,6 +52,7 @@ def without_brackets(games: bytes) -> bytes:
 
 
 def bad_row(cause: str) -> InputError:
+    """Return an error with no place. Its input and line are added when the row is played."""
     return InputError(cause, mistake=Mistake.NOT_A_LINE)
 
 

@@ -6,17 +6,19 @@ from typing import NamedTuple
 
 from tetrisbatch._errors import InputError, printable
 
-MOST_LISTED = 50
+MOST_LISTED = 50  # An error lists so many columns. One more is enough to show that there are more.
 _LONGEST_NAME_SHOWN = 40
 
 
 class Columns(NamedTuple):
+    """The names that were given to `--moves` and `--keep`."""
+
     moves: str
     keep: tuple[str, ...] = ()
 
     @staticmethod
     def wanted(moves: str, keep: Sequence[str]) -> "Columns":
-        """Raise OSError, with the command that installs them, if the libraries are missing."""
+        """Return the columns of a run, having checked that the libraries for tables are there."""
         require_libraries()
         return Columns(moves, tuple(keep))
 
@@ -35,7 +37,11 @@ class Columns(NamedTuple):
 
 
 class Keys(NamedTuple):
-    """What some JSON records have. With no header, only a run's end shows a column is missing."""
+    """A tally of the keys that some JSON records have and lack.
+
+    JSON lines have no header, so a column is missing only if no record of the whole run has it.
+    Each block of records gets a tally, `after` adds them up, and `check` judges the sum.
+    """
 
     source: str  # This is the first input that had such records.
     missing: tuple[str, ...]  # These are wanted, and no record has them.

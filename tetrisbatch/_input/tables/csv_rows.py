@@ -1,8 +1,9 @@
 """Reads the rows of CSV, under a header that is known.
 
 A line is a row. Only a line with an odd number of quotes may go on, up to the next such line, and
-it does so only if all of that is one sound row. So an unclosed quote spoils its own line alone, and
-whether a row goes on past some place can be told from the text around that place.
+it does so only if all of that is one *sound* row: well quoted, and as wide as the header. So an
+unclosed quote spoils its own line alone, and whether a row goes on past some place can be told from
+the text around that place.
 
 pyarrow is fast, but loses rows after a bad quote. So it reads a text only if that proves to be a
 row on each line, and Python's `csv` reads any other.
@@ -26,13 +27,17 @@ from tetrisbatch._input.tables.csv_header import cells_of
 from tetrisbatch._input.tables.odd_lines import OddLine, odd_lines
 
 LONGEST_MULTILINE_ROW = 1 << 20  # A row with line breaks has at most so many bytes.
-_LARGEST_BLOCK = 2**31 - 1
+_LARGEST_BLOCK = 2**31 - 1  # Both parsers may hold a size in 32 bits.
 
 # The limit is the whole program's, as no reader has its own. By default it refuses a long game.
 csv.field_size_limit(max(csv.field_size_limit(), _LARGEST_BLOCK))
 
+_Row = list[bytes] | InputError | None  # It is the cells, or what is wrong, or None if it is empty.
+
 
 class CsvReader(NamedTuple):
+    """The `kinds.TextReader` of CSV."""
+
     columns: Columns
     header: tuple[str, ...]
     delimiter: str
@@ -51,7 +56,7 @@ class CsvReader(NamedTuple):
 
     def end_of_rows(self, text: bytes) -> int:
         """Return how much of some whole lines is sure to be whole rows, whatever follows."""
-        odd = odd_lines(text)
+        odd = odd_lines(text)  # Only the last of these may start a row that is still open.
         if not odd or len(text) - odd[-1].start > LONGEST_MULTILINE_ROW:
             return len(text)
         is_closed = any(last == odd[-1] for _, last in self._multiline_rows(text, odd))
@@ -62,25 +67,27 @@ class CsvReader(NamedTuple):
         starts = odd_lines(before)
         ends = odd_lines(after) if starts else []
         if ends and self._is_one_row(before[starts[-1].start :] + after[: ends[0].end]):
-            return ends[0].row + 1
+            return ends[0].number + 1
         return 0
 
     def _read_at_once(self, text: bytes) -> Lines | None:
         """Return None unless each line is a sound row, with something in its cell of moves."""
         if odd_lines(text):
             return None
-        places = [str(place) for place in range(len(self.header))]
-        wanted = {name: places[self.header.index(name)] for name in self.columns.names}
-        types = {wanted[self.columns.moves]: pa.large_binary()}
-        types |= {wanted[name]: pa.string() for name in self.columns.keep}
-        # One more row follows the text. A quote that its last line leaves open swallows that.
-        padded = text + self.delimiter.join(places).encode() + b"\n"
+        # The header's names may repeat or be empty, so pyarrow knows the columns as "0", "1"...
+        labels = [str(index) for index in range(len(self.header))]
+        label_of = {name: labels[self.header.index(name)] for name in self.columns.names}
+        types = {label_of[self.columns.moves]: pa.large_binary()}
+        types |= {label_of[name]: pa.string() for name in self.columns.keep}
+        # If the last line leaves a quote open, that swallows this row, and the count shows it.
+        extra_row = self.delimiter.join(labels).encode() + b"\n"
+        padded = text + extra_row
         block_size = min(len(padded) + 1, _LARGEST_BLOCK)
         try:
             table = pyarrow.csv.read_csv(
                 pa.BufferReader(padded),
                 pyarrow.csv.ReadOptions(
-                    column_names=places, use_threads=False, block_size=block_size
+                    column_names=labels, use_threads=False, block_size=block_size
                 ),
                 pyarrow.csv.ParseOptions(delimiter=self.delimiter, ignore_empty_lines=False),
                 pyarrow.csv.ConvertOptions(column_types=types, include_columns=list(types)),
@@ -89,38 +96,40 @@ class CsvReader(NamedTuple):
             return None
         if table.num_rows != count_lines([padded]):
             return None
-        rows = table.combine_chunks().to_batches()[0][:-1]
-        games = rows[wanted[self.columns.moves]]
-        if not pc.min(pc.binary_length(games)).as_py():
+        rows = table.combine_chunks().to_batches()[0][:-1]  # The extra row is dropped.
+        games = rows[label_of[self.columns.moves]]
+        shortest_game = pc.min(pc.binary_length(games)).as_py()
+        if not shortest_game:  # All of that row may be empty, and then it must be left out.
             return None
-        kept = self._kept([rows[wanted[name]] for name in self.columns.keep])
+        kept = self._kept([rows[label_of[name]] for name in self.columns.keep])
         return lines_of_column(games)._replace(table=TableRows(kept=kept))
 
     def _read_row_by_row(self, text: bytes) -> Lines:
-        texts = text.split(b"\n")[:-1]
+        rows = [self._cells(row) for row in self._row_at_each_line(text)]
+        moves_index = self.header.index(self.columns.moves)
+        games: list[bytes | InputError] = []
+        left_out = []
+        for number, row in enumerate(rows):
+            if row is None:
+                games.append(b"")
+                left_out.append(number)
+            elif isinstance(row, InputError):
+                games.append(row)
+            else:
+                games.append(row[moves_index])
+        kept = self._kept([_column(rows, self.header.index(name)) for name in self.columns.keep])
+        return lines_of_cells(games)._replace(table=TableRows(left_out, kept))
+
+    def _row_at_each_line(self, text: bytes) -> list[bytes]:
+        """Return the row that starts on each line. It is empty for the later lines of a row."""
+        rows = text.split(b"\n")[:-1]
         for first, last in self._multiline_rows(text, odd_lines(text)):
-            texts[first.row] = text[first.start : last.end]
-            for row in range(first.row + 1, last.row + 1):
-                texts[row] = b""
-        rows = [self._cells(each) for each in texts]
+            rows[first.number] = text[first.start : last.end]
+            for number in range(first.number + 1, last.number + 1):
+                rows[number] = b""
+        return rows
 
-        def column(name: str) -> list[bytes | None]:
-            place = self.header.index(name)
-            return [cells[place] if isinstance(cells, list) else None for cells in rows]
-
-        games = (
-            cells if isinstance(cells, InputError) else game or b""
-            for cells, game in zip(rows, column(self.columns.moves), strict=True)
-        )
-        kept = [
-            string_array([cell and decoded(cell).encode() for cell in column(name)])
-            for name in self.columns.keep
-        ]
-        left_out = [row for row, cells in enumerate(rows) if cells is None]
-        return lines_of_cells(games)._replace(table=TableRows(left_out, self._kept(kept)))
-
-    def _cells(self, row: bytes) -> list[bytes] | InputError | None:
-        """Return a row's cells, or what is wrong with it, or None if it is empty."""
+    def _cells(self, row: bytes) -> _Row:
         cells = cells_of(row, self.delimiter)
         if cells is None:
             return bad_row("a quote is not closed")
@@ -128,12 +137,13 @@ class CsvReader(NamedTuple):
             return None
         if self._fits_header(cells):
             return cells
-        if not any(map(bytes.strip, cells)):
+        if not any(map(bytes.strip, cells)):  # Mere spaces are not worth an error.
             return None
         counted = "1 cell" if len(cells) == 1 else f"{len(cells)} cells"
         return bad_row(f"this row has {counted}, and the header has {len(self.header)}")
 
     def _fits_header(self, cells: list[bytes]) -> bool:
+        """Say whether there is a cell for each name, and any further cells are empty."""
         return len(cells) >= len(self.header) and not any(cells[len(self.header) :])
 
     def _multiline_rows(self, text: bytes, odd: list[OddLine]) -> Iterator[tuple[OddLine, OddLine]]:
@@ -154,3 +164,10 @@ class CsvReader(NamedTuple):
 
     def _kept(self, arrays: list[pa.Array]) -> pa.RecordBatch | None:
         return pa.RecordBatch.from_arrays(arrays, names=self.columns.keep) if arrays else None
+
+
+def _column(rows: list[_Row], index: int) -> pa.Array:
+    """Return one cell of each row as a string, with a null for a row that is bad or empty."""
+    return string_array(
+        [decoded(row[index]).encode() if isinstance(row, list) else None for row in rows]
+    )

@@ -20,12 +20,14 @@ from tetrisbatch._input.tables.columns import MOST_LISTED, Columns, Keys
 JsonObject = dict[str, msgspec.Raw]  # Its values are still JSON text, exactly as written.
 
 _UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
-_RECORDS_LISTED = 20  # An error lists the keys of so many records of each text.
-_DEEPEST_LISTED = 3
+_RECORDS_LISTED = 20  # The error of a missing column lists the keys of so many records of a block.
+_DEEPEST_LISTED = 3  # It lists `a.b.c`, but no keys within that.
 _decode_object = msgspec.json.Decoder(JsonObject).decode
 
 
 class JsonReader(NamedTuple):
+    """The `kinds.TextReader` of JSON lines. Each line is a row, so any line end is a safe cut."""
+
     columns: Columns
     source: str
 
@@ -43,7 +45,7 @@ class JsonReader(NamedTuple):
         return self._read_at_once(lines) or self._read_line_by_line(lines)
 
     def end_of_rows(self, text: bytes) -> int:
-        return len(text)  # Each line is a row.
+        return len(text)
 
     def lines_left_of_row(self, before: bytes, after: bytes) -> int:
         return 0
@@ -57,9 +59,10 @@ class JsonReader(NamedTuple):
             games = "\n".join([*map(game_of, map(decode, lines)), ""]).encode()
         except (*_UNREADABLE, ValueError):  # The last is for a key that needs escapes.
             return None
-        if count_lines([games]) != len(lines) or b"\r" in games:
+        if count_lines([games]) != len(lines) or b"\r" in games:  # A game has a line break in it.
             return None
-        return Lines(without_brackets(games), table=TableRows(keys=Keys(self.source, (), (), 0)))
+        keys = Keys(self.source, missing=(), present=(), gameless_records=0)
+        return Lines(without_brackets(games), table=TableRows(keys=keys))
 
     def _read_line_by_line(self, lines: list[bytes]) -> Lines:
         rows = [_record(line) for line in lines]
@@ -81,6 +84,7 @@ class JsonReader(NamedTuple):
         return lines_of_cells(games)._replace(table=table)
 
     def _keys(self, rows: list[Any], values: dict[str, list[bytes | None]]) -> Keys | None:
+        """Return the tally of these rows' keys, or None if no row is a record."""
         records = [row for row in rows if isinstance(row, dict)]
         if not records:
             return None
@@ -93,20 +97,26 @@ class JsonReader(NamedTuple):
         )
 
     def _kept(self, values: dict[str, list[bytes | None]]) -> Any:
+        """Return the kept columns as a `pyarrow.RecordBatch`, or None if there are none."""
         if not self.columns.keep:
             return None
         import pyarrow as pa  # Nothing else here needs it, and it is large.
 
         from tetrisbatch._input.tables.arrow import string_array
 
-        fields = [pa.field(name, pa.string(), metadata={"json": "1"}) for name in self.columns.keep]
+        json_mark = {"json": "1"}  # It tells the output that each string is a value's JSON text.
+        fields = [pa.field(name, pa.string(), metadata=json_mark) for name in self.columns.keep]
         arrays = [string_array(values[name]) for name in self.columns.keep]
         return pa.RecordBatch.from_arrays(arrays, schema=pa.schema(fields))
 
 
 @lru_cache
 def _game_decoder(path: str) -> tuple[Callable[[bytes], Any], Callable[[Any], str]]:
-    """Return a decoder that skips all but the string at this path, and a getter of that string."""
+    """Return a decoder that skips all but the string at this path, and a getter of that string.
+
+    For `a.b` the decoder gives `Record(value=Record(value="Q0"))`, and the getter `.value.value`.
+    Every field is called `value`, as a key need not be a name that Python allows.
+    """
     keys = path.split(".")
     kind: Any = str
     for key in reversed(keys):
@@ -136,9 +146,13 @@ def _value(record: JsonObject, path: str) -> bytes | None:
 
 
 def _paths(record: JsonObject, depth: int = 1) -> Iterator[str]:
+    """Yield the names by which a record's values can be asked for, such as `id` and `a.b`."""
     for key, value in record.items():
         inner = _object_in(value) if depth < _DEEPEST_LISTED else {}
-        yield from [f"{key}.{path}" for path in _paths(inner, depth + 1)] or [key]
+        if inner:
+            yield from (f"{key}.{path}" for path in _paths(inner, depth + 1))
+        else:
+            yield key
 
 
 def _object_in(value: msgspec.Raw) -> JsonObject:
@@ -149,6 +163,7 @@ def _object_in(value: msgspec.Raw) -> JsonObject:
 
 
 def _parsed(value: bytes) -> Any:
+    """Return the value that some JSON text spells, or the InputError of its row."""
     try:
         return msgspec.json.decode(value)
     except _UNREADABLE as error:

@@ -1,4 +1,4 @@
-"""Tells a table's kind by its content, and starts the reader for it.
+"""Tells a table's kind by its content, starts the reader for it, and feeds that whole rows.
 
 A reader's library is imported only when a table needs it.
 """
@@ -16,7 +16,9 @@ from tetrisbatch._input.tables.columns import Columns, missing_column
 from tetrisbatch._input.tables.csv_header import header_with, likeliest_header
 from tetrisbatch._input.tables.signs import PARQUET_MARK, is_json_document, is_json_record
 
-TOP_LINES, TOP_BYTES = 1000, 1 << 20  # The header, or the first JSON record, starts within these.
+# The header, or the first JSON record, starts within so many lines and bytes.
+_MOST_TOP_LINES = 1000
+_MOST_TOP_BYTES = 1 << 20
 
 
 class TextReader(Protocol):
@@ -28,7 +30,7 @@ class TextReader(Protocol):
 
     @property
     def reach(self) -> int:
-        """Return how many bytes on either side of a cut `lines_left_of_row` needs to see."""
+        """Return how many bytes of `before` and of `after` `lines_left_of_row` needs to see."""
 
     def read(self, text: bytes) -> Lines:
         """Return a line for each line of some whole rows."""
@@ -37,10 +39,15 @@ class TextReader(Protocol):
         """Return how much of some whole lines is sure to be whole rows, whatever follows."""
 
     def lines_left_of_row(self, before: bytes, after: bytes) -> int:
-        """Return how many lines of `after` may belong to a row that starts in `before`."""
+        """Return how many lines of `after` may belong to a row that starts in `before`.
+
+        The splitter asks this of the text on either side of a cut, so as not to cut a row in two.
+        """
 
 
 class TextTable(NamedTuple):
+    """CSV or JSON lines, read as far as the first row."""
+
     reader: TextReader
     header_lines: int  # The titles and the header take so many, after any skipped lines.
     rows: Iterator[bytes]  # This is the plain text that follows them.
@@ -53,21 +60,29 @@ def is_parquet(file: File) -> bool:
 def open_table(
     source: Source, stored: Iterable[bytes], columns: Columns, skip_lines: int
 ) -> TextTable | File | None:
-    """Return a table of text, or a file of Parquet, or None if the input is blank."""
+    """Return a table of text, or a file of Parquet, or None if the input is blank.
+
+    `stored` is the source's blocks, which the caller may be counting.
+    """
     if isinstance(source, File) and is_parquet(source):
         return source
-    blocks = decode(stored, source.name)
+    head, blocks = _peek(decode(stored, source.name))
+    if head.startswith(PARQUET_MARK):
+        from tetrisbatch._input.tables.parquet import spooled
+
+        return spooled(blocks, source.name)
+    text = without_first_lines(plain_text(source, blocks), skip_lines)
+    return text_table(text, columns, source.name, skip_lines)
+
+
+def _peek(blocks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
+    """Return enough of the first bytes to tell Parquet from text, and all the blocks again."""
     head = b""
     for block in blocks:
         head += block
         if len(head) >= len(PARQUET_MARK) or b"\n" in head:
             break
-    if head.startswith(PARQUET_MARK):
-        from tetrisbatch._input.tables.parquet import spooled
-
-        return spooled(chain([head], blocks), source.name)
-    text = without_first_lines(plain_text(source, chain([head], blocks)), skip_lines)
-    return text_table(text, columns, source.name, skip_lines)
+    return head, chain([head], blocks)
 
 
 def read_table(source: Source, columns: Columns, skip_lines: int) -> Iterator[Lines]:
@@ -83,27 +98,31 @@ def read_table(source: Source, columns: Columns, skip_lines: int) -> Iterator[Li
 
 
 def read_rows(reader: TextReader, text: Iterable[Block]) -> Iterator[Lines]:
-    return map(reader.read, filter(None, whole_rows(reader, text, reader.block_size)))
+    """Yield a line for each line of a text that starts with a row."""
+    return (reader.read(rows) for rows in whole_rows(reader, text, reader.block_size) if rows)
 
 
 def whole_rows(reader: TextReader, text: Iterable[Block], size: int) -> Iterator[bytes]:
     """Yield the text again, cut between rows about `size` bytes apart.
 
-    It yields at least once for each block, if only nothing, as the steps of `decoding` do.
+    It yields at least once for each block, if only empty bytes, as the steps of `decoding` do. So
+    the caller can deal with what it has before the next read waits.
     """
-    held: list[Block] = []
+    held: list[Block] = []  # This is the start of a row whose end has not come yet.
     for block in text:
-        for start in range(0, max(1, len(block)), size):
+        if not block:
+            yield b""
+        for start in range(0, len(block), size):
             piece = bytes(block[start : start + size])
-            cut = piece.rfind(b"\n") + 1
-            if not cut:
+            if b"\n" not in piece:
                 held.append(piece)
                 yield b""
                 continue
-            lines = b"".join([*held, memoryview(piece)[:cut]])
-            end = reader.end_of_rows(lines)
-            held = [lines[end:], piece[cut:]]
-            yield lines[:end]
+            end_of_lines = piece.rindex(b"\n") + 1
+            lines = b"".join([*held, memoryview(piece)[:end_of_lines]])
+            end_of_rows = reader.end_of_rows(lines)
+            held = [lines[end_of_rows:], piece[end_of_lines:]]
+            yield lines[:end_of_rows]
     yield b"".join(held)
 
 
@@ -112,20 +131,22 @@ def text_table(
 ) -> TextTable | None:
     """Read up to the first JSON record or the header. Return None if the text is blank."""
     top = _Top(text)
-    row, is_open = b"", False  # While a quote is open, the row goes on in the next line.
+    unclosed = b""  # These lines have left a quote open, as a name may have a line break in it.
     for line in top.lines():
         number = skip_lines + len(top.seen)
-        if is_json_document(line) and not any(map(bytes.strip, top.seen[:-1])):
+        if is_json_document(line) and _is_blank(top.seen[:-1]):
             cause = "this is JSON, but not one record on each line: `jq -c '.[]' FILE` makes it so"
             raise InputError(cause, name, number)
         if is_json_record(line):
             from tetrisbatch._input.tables.json_lines import JsonReader
 
-            return TextTable(JsonReader(columns, name), 0, chain([b"".join(top.seen)], top.rest()))
-        row = row + line if is_open else line
-        is_open = row.count(b'"') % 2 == 1
-        # After a title with a stray quote, the line by itself may be the header.
-        header = header_with(columns.moves, [line] if is_open else [row, line])
+            rows = chain([b"".join(top.seen)], top.rest())
+            return TextTable(JsonReader(columns, name), header_lines=0, rows=rows)
+        row = unclosed + line
+        is_closed = row.count(b'"') % 2 == 0
+        unclosed = b"" if is_closed else row
+        # The line is also tried by itself, as the open quote may be a stray one in a title.
+        header = header_with(columns.moves, [row, line] if is_closed else [line])
         if header:
             from tetrisbatch._input.tables.csv_rows import CsvReader
 
@@ -140,11 +161,15 @@ def text_table(
     return None
 
 
+def _is_blank(lines: Iterable[bytes]) -> bool:
+    return not any(line.strip() for line in lines)
+
+
 class _Top:
     """It hands out the first lines of a text one by one, and reads no further than it must."""
 
     def __init__(self, text: Iterator[bytes]) -> None:
-        self.seen: list[bytes] = []
+        self.seen: list[bytes] = []  # These lines have been handed out.
         self._text = text
         self._unread = bytearray()
 
@@ -152,15 +177,18 @@ class _Top:
         size = 0
         for block in self._text:
             self._unread += block
-            if b"\n" not in block:
+            if b"\n" not in block:  # This saves searching all of a long line again.
                 continue
-            while end := self._unread.find(b"\n") + 1:
-                self.seen.append(bytes(self._unread[:end]).removeprefix(codecs.BOM_UTF8))
+            while b"\n" in self._unread:
+                end = self._unread.index(b"\n") + 1
+                line = bytes(self._unread[:end]).removeprefix(codecs.BOM_UTF8)
                 del self._unread[:end]
-                yield self.seen[-1]
+                self.seen.append(line)
+                yield line
                 size += end
-                if len(self.seen) == TOP_LINES or size > TOP_BYTES:
+                if len(self.seen) == _MOST_TOP_LINES or size > _MOST_TOP_BYTES:
                     return
 
     def rest(self) -> Iterator[bytes]:
+        """Return the blocks that follow the lines that were seen."""
         return chain([bytes(self._unread)], self._text)

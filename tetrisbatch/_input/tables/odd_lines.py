@@ -11,7 +11,9 @@ from cython.cimports.libc.string import memchr
 
 
 class OddLine(NamedTuple):
-    row: int  # So many lines come before it.
+    """Where a line with an odd number of quotes stands in a text."""
+
+    number: int  # So many lines come before it.
     start: int
     end: int  # This is just after its LF.
 
@@ -19,7 +21,7 @@ class OddLine(NamedTuple):
 def odd_lines(text: bytes) -> list[OddLine]:
     first: cython.p_const_uchar = text
     size: cython.Py_ssize_t = len(text)
-    row: cython.Py_ssize_t = 0
+    number: cython.Py_ssize_t = 0
     start: cython.Py_ssize_t = 0
     at: cython.Py_ssize_t
     found = []
@@ -32,7 +34,7 @@ def odd_lines(text: bytes) -> list[OddLine]:
         for at in range(start, end):
             quotes += first[at] == ord('"')
         if quotes & 1:
-            found.append(OddLine(row, start, end))
-        row += 1
+            found.append(OddLine(number, start, end))
+        number += 1
         start = end
     return found

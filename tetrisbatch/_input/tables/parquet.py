@@ -18,11 +18,15 @@ from tetrisbatch._input.tables.columns import Columns
 
 _BUFFER = 1 << 20  # Without it, pyarrow reads all of a row group's column at once.
 # A row group is read in batches of about this size, so that it is never held whole.
-_BATCH_BYTES, _MOST_ROWS = 1 << 20, 1 << 12
+_BATCH_BYTES = 1 << 20
+_MOST_ROWS = 1 << 12
 
 
 class ParquetReader:
-    """It raises InputError at once if the file is damaged at its end, or lacks a column."""
+    """Reads the games of a Parquet file, which keeps its rows in *row groups*.
+
+    Making one raises InputError if the index at the file's end is damaged, or lacks a column.
+    """
 
     def __init__(self, file: File, columns: Columns, name: str) -> None:
         self._columns = columns
@@ -47,7 +51,9 @@ class ParquetReader:
 
     def read(self, groups: range | None = None, skip: int = 0) -> Iterator[Lines]:
         """Yield the games of some row groups, or of all, but for the first `skip` rows."""
-        for group in range(self._parquet.num_row_groups) if groups is None else groups:
+        if groups is None:
+            groups = range(self._parquet.num_row_groups)
+        for group in groups:
             for batch in self._batches(group):
                 if skip < len(batch):
                     yield self._lines(batch[skip:])
@@ -55,8 +61,8 @@ class ParquetReader:
 
     def _batches(self, number: int) -> Iterator[pa.RecordBatch]:
         group = self._parquet.metadata.row_group(number)
-        fitting = _BATCH_BYTES * group.num_rows // max(1, group.total_byte_size)
-        rows = max(1, min(fitting, _MOST_ROWS))
+        rows_that_fit = _BATCH_BYTES * group.num_rows // max(1, group.total_byte_size)
+        rows = max(1, min(rows_that_fit, _MOST_ROWS))
         found = 0
         with self._damage_reported():
             names = self._columns.names
@@ -69,7 +75,8 @@ class ParquetReader:
     def _lines(self, batch: pa.RecordBatch) -> Lines:
         arrays = dict(_arrays(batch.schema, batch.columns))
         kept = None
-        if keep := self._columns.keep:
+        keep = self._columns.keep
+        if keep:
             kept = pa.RecordBatch.from_arrays([arrays[name] for name in keep], names=keep)
         return lines_of_column(arrays[self._columns.moves])._replace(table=TableRows(kept=kept))
 
