@@ -33,12 +33,12 @@ def get(url: str, headers: dict[str, str], retry: urllib3.Retry) -> urllib3.Base
 
     Redirects are not left to urllib3, which would send them all through the first one's proxy.
     """
-    home = urlsplit(url)
+    typed = urlsplit(url)
     for _ in range(MOST_REDIRECTS + 1):
         address = urlsplit(url)
         login = _login(address, "Authorization")
-        if not login and _origin(address) == _origin(home):  # No other server gets the password.
-            login = _login(home, "Authorization")
+        if not login and _origin(address) == _origin(typed):  # No other server gets its password.
+            login = _login(typed, "Authorization")
         response = _manager(address).urlopen(
             "GET",
             _origin(address) + "/",
@@ -53,7 +53,8 @@ def get(url: str, headers: dict[str, str], retry: urllib3.Retry) -> urllib3.Base
         if not location:
             break
         response.close()
-        url = urljoin(url, _escaped(location.encode("latin-1")))
+        as_sent = location.encode("latin-1")  # That is how Python has decoded the header.
+        url = urljoin(url, _escaped(as_sent))
     return response
 
 
@@ -86,6 +87,7 @@ def _new_manager(scheme: str, proxy: str | None) -> urllib3.PoolManager:
 
 
 def _host(address: SplitResult) -> str:
+    """Return the host and any port, without the user and password."""
     return address.netloc.rpartition("@")[2]
 
 

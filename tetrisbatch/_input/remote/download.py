@@ -35,7 +35,8 @@ class Download(ABC):
             reply = reply or ask(self._url, self._span_to_ask_for(), retry)
             try:
                 for block in self._read(reply, block_size):
-                    if len(block) == block_size:  # Breaks that are hours apart must not add up.
+                    # A full block restores the tries, as breaks hours apart must not add up.
+                    if len(block) == block_size:
                         retry = new_retry()
                     yield block
             except HTTPError as error:
@@ -66,7 +67,7 @@ class Download(ABC):
                 if block:
                     self._advance(block)
                     yield block
-                elif stop is None:
+                elif stop is None:  # The size was unknown, so the file ends where the reply does.
                     self._end = self._position
                     return
                 else:
@@ -74,15 +75,16 @@ class Download(ABC):
 
     def _skip_to_position(self, reply: Reply) -> int:
         """Pass over the bytes that come before the position, and return their checksum."""
-        lack = HTTPError(f"the reply lacks byte {self._position}, which was asked for")
+        lacking = f"the reply lacks byte {self._position}, which was asked for"
         if reply.span and self._position not in reply.span:
-            raise lack
-        left = self._position - reply.span.start if reply.span else self._position
+            raise HTTPError(lacking)
+        reply_start = reply.span.start if reply.span else 0
+        left = self._position - reply_start
         checksum = 0
         while left:
             block = reply.body.read(min(left, STREAM_BLOCK))
             if not block:
-                raise lack
+                raise HTTPError(lacking)
             left -= len(block)
             checksum = zlib.crc32(block, checksum)
         return checksum
@@ -117,7 +119,7 @@ class Restarting(Download):
 
     def __init__(self, url: str, version: Version) -> None:
         super().__init__(url, version, 0, version.size)
-        self._checksum = 0
+        self._checksum = 0  # It is that of all the bytes before the position.
 
     def _span_to_ask_for(self) -> None:
         return None

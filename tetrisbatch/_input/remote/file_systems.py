@@ -29,7 +29,7 @@ _OBJECT_STORES = (*_NEVER_CHAINED, "abfs", "abfss", "az", "oci", "oss")
 _WITH_LOGIN = ("ftp", "sftp", "ssh", "smb")
 _CACHES = ("simplecache", "filecache", "blockcache", "cached")
 
-# No further try would end otherwise after these.
+# These errors would only come again, so they get no further try.
 _LASTING_ERRORS = (
     FileExistsError,
     FileNotFoundError,
@@ -44,7 +44,7 @@ _LASTING_ERRORS = (
     zipfile.BadZipFile,
     zlib.error,
 )
-# These are known by name, as their libraries may not be installed.
+# So would these refusals by SSH and FTP. They are known by name, as a library may be missing.
 _REFUSALS = ("AuthenticationException", "error_perm")
 
 
@@ -68,13 +68,16 @@ def is_object_store(url: str) -> bool:
 def locate(url: str, *, is_writing: bool = False) -> tuple[Any, str]:
     """Return a URL's file system, and its path there.
 
-    Call this for each request, and do not keep the result: fsspec has one for each process.
+    A file system belongs to one process, and fsspec caches it there. So whatever may be sent to a
+    worker keeps only its URL, and calls this for each request.
     """
     prepared = [_prepare(link, is_writing) for link in links(url)]
-    if scheme_of(url) in _NEVER_CHAINED:  # These are the steps of `url_to_fs` for a single link.
+    if scheme_of(url) in _NEVER_CHAINED:
+        # `url_to_fs` would cut the name at "::". These are its steps for a single link.
         _, options = prepared[0]
-        kind = fsspec.get_filesystem_class(scheme_of(url))
-        return kind(**kind._get_kwargs_from_urls(url) | options), kind._strip_protocol(url)
+        system_class = fsspec.get_filesystem_class(scheme_of(url))
+        options = system_class._get_kwargs_from_urls(url) | options
+        return system_class(**options), system_class._strip_protocol(url)
     chain = "::".join(link for link, _ in prepared)
     options_by_scheme = {scheme_of(link): options for link, options in prepared if options}
     system, path = fsspec.core.url_to_fs(chain, **options_by_scheme)
@@ -104,7 +107,7 @@ def _take_login(link: str) -> tuple[str, dict[str, Any]]:
 
 
 def retrying(url: str, action: Callable[[], T]) -> T:
-    """Return what an action returns, and repeat it after an error that its library does not."""
+    """Call an action, and try again after an error that may pass. Errors are as in `reporting`."""
     with reporting(url):
         for attempt in range(files.TRIES):
             if attempt > 0:
@@ -138,6 +141,7 @@ def reporting(url: str) -> Iterator[None]:
 
 
 def _is_ours_to_retry(url: str, error: Exception) -> bool:
+    """Say whether an error may pass, and the store's library has not tried again already."""
     if isinstance(error, _LASTING_ERRORS) or type(error).__name__ in _REFUSALS:
         return False
     if isinstance(error, ShortReplyError):

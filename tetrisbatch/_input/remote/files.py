@@ -13,6 +13,9 @@ from tetrisbatch._input.sources import STREAM_BLOCK, File
 TRIES = 4
 BACKOFF_SECONDS = 0.3  # It is doubled for each further try.
 
+_URL = re.compile(r"\w+://\S+")  # It finds `ftp://host/a` in "cannot open ftp://host/a just now".
+_WORD = re.compile(r"[^:/@?&=#]{4,}")  # It finds `pass` and `host` in `ftp://me:pass@host/a`.
+
 
 class RemoteFile(File):
     """A file at a URL. It holds no connection of its own, so it can be pickled for a worker."""
@@ -21,10 +24,14 @@ class RemoteFile(File):
 
     @abstractmethod
     def fetch(self, start: int, end: int, block_size: int) -> Iterator[bytes]:
-        """Yield all of a range, and try again where that may help."""
+        """Yield all of a range, and try again where that may help.
+
+        `read` adds a last check that the file is unchanged, which costs one more request.
+        """
 
     def blocks(self) -> Iterator[bytes]:
-        return self.read(0, self.size, 2 * STREAM_BLOCK)  # UTF-16 halves as it is decoded
+        # The size is doubled, so that a block of UTF-16 has the usual size once it is decoded.
+        return self.read(0, self.size, 2 * STREAM_BLOCK)
 
     def read(self, start: int, end: int, block_size: int = STREAM_BLOCK) -> Iterator[bytes]:
         position = start
@@ -41,13 +48,15 @@ class RemoteFile(File):
         return self.size, self.version
 
 
-def failure(url: str, number: int, cause: str) -> OSError:
+def failure(url: str, error_number: int, cause: str) -> OSError:
     """Return an error that is fit to show, though a library's `cause` may quote the URL."""
     name = without_secrets(url)
-    cause = re.sub(r"\w+://\S+", lambda found: without_secrets(found[0]), cause)
-    for secret in sorted(_words(url) - _words(name), key=len, reverse=True):
+    cause = _URL.sub(lambda found: without_secrets(found[0]), cause)
+    # A password may also be quoted by itself. The longest go first, as one may hold another.
+    secrets = _words(url) - _words(name)
+    for secret in sorted(secrets, key=len, reverse=True):
         cause = cause.replace(secret, "***").replace(unquote(secret), "***")
-    return OSError(number, printable(cause, 200), name)
+    return OSError(error_number, printable(cause, 200), name)
 
 
 def gave_up(url: str, cause: str) -> OSError:
@@ -57,4 +66,4 @@ def gave_up(url: str, cause: str) -> OSError:
 
 def _words(url: str) -> set[str]:
     """Return a URL's words, but for those so short that any message may hold them by chance."""
-    return set(re.findall(r"[^:/@?&=#]{4,}", url))
+    return set(_WORD.findall(url))

@@ -18,21 +18,25 @@ from tetrisbatch._input.sources import STREAM_BLOCK, Source
 
 def open_url(url: str) -> Source:
     """Ask for the first byte, and choose by the reply how the rest is read."""
-    reply = ask(url, range(1), new_retry())
+    first_byte = range(1)
+    reply = ask(url, first_byte, new_retry())
     # A reply of one byte may be the range, from a server that does not mark it as one.
     is_whole_file = reply.span is None and reply.version.size != 1
     if is_whole_file:
         return _HttpStream(url, reply)
     reply.body.close()
-    if reply.span and reply.has_strong_validator:
+    if reply.span is not None and reply.has_strong_validator:
         file = _HttpFile(url, reply.version)
-        # Chunks share the file, so nobody closes it. Its pickled copies get no finalizer.
+        # Chunks share the file, so nobody closes it: the connections go when it is collected.
+        # Its pickled copies get no finalizer, so a worker keeps its own for its next chunk.
         weakref.finalize(file, connections.close_idle)
         return file
-    return _HttpStream(url, ask(url, None, new_retry()))
+    return _HttpStream(url, ask(url, span=None, retry=new_retry()))
 
 
 class _HttpFile(RemoteFile):
+    """A file whose server sends ranges, each with a strong validator."""
+
     version: Version
 
     def __init__(self, url: str, version: Version) -> None:
@@ -46,7 +50,8 @@ class _HttpFile(RemoteFile):
         return Resuming(self._url, self.version, start, end).blocks(block_size)
 
     def check_unchanged(self) -> None:
-        list(self.fetch(0, 1, 1))  # The version of every reply is checked.
+        # One byte is enough, as `fetch` checks the version of every reply.
+        list(self.fetch(0, 1, block_size=1))
 
 
 class _HttpStream(Source):

@@ -11,8 +11,11 @@ def files_at(url: str) -> set[str] | None:
     """Return the files' URLs, or None if this URL is neither a folder nor a pattern."""
     first_link, *later_links = links(url)
     is_cached = "://" not in first_link  # It is so in `simplecache::s3://…`.
+    if is_cached or "?versionId=" in first_link:  # Each of these stands for one file.
+        return None
+    # A look into an archive on the web may download all of it, so only a pattern is worth that.
     is_on_the_web = any(link.lower().startswith("http") for link in later_links)
-    if is_cached or "?versionId=" in first_link or (is_on_the_web and not is_pattern(first_link)):
+    if is_on_the_web and not is_pattern(first_link):
         return None
 
     def list_files() -> set[str] | None:
@@ -20,32 +23,37 @@ def files_at(url: str) -> set[str] | None:
         paths = _paths_at(system, path)
         if paths is None:
             return None
-        # The scheme, and any login and host, stand before the path.
-        start = first_link.rstrip("/").removesuffix(path.strip("/"))
-        return {"::".join([start + found.lstrip("/"), *later_links]) for found in paths}
+        # This is what stands before the path, such as `s3://` or `ftp://me@host/`.
+        prefix = first_link.rstrip("/").removesuffix(path.strip("/"))
+        return {"::".join([prefix + found.lstrip("/"), *later_links]) for found in paths}
 
     return retrying(url, list_files)
 
 
 def _paths_at(system: Any, path: str) -> set[str] | None:
+    """Return the files of a folder or a pattern, or else None. A name as typed wins."""
     system.invalidate_cache()
     try:
-        matches = {path: system.info(path)}
-        if matches[path]["type"] != "directory":
-            return None
+        details = system.info(path)
     except (FileNotFoundError, PermissionError):
         if not is_pattern(path):
             return None  # The attempt to open it says why it cannot be read.
         matches = system.glob(path, detail=True)
+    else:
+        if details["type"] != "directory":
+            return None
+        matches = {path: details}
     paths: set[str] = set()
     for match, details in matches.items():
         if details["type"] == "directory":
             paths.update(file for file in system.find(match) if _is_shown(file, folder=match))
         else:
             paths.add(match)
-    return {path for path in paths if not path.endswith("/")}  # Those are marks of folders.
+    # An object store may mark a folder with an empty file whose name ends in a slash.
+    return {file for file in paths if not file.endswith("/")}
 
 
 def _is_shown(file: str, folder: str) -> bool:
+    """Say whether no name on the way from the folder to the file is one that is passed over."""
     names = posixpath.relpath(f"/{file}", f"/{folder}").split("/")
     return not any(name.startswith(PASSED_OVER) for name in names)

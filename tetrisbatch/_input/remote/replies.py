@@ -11,8 +11,10 @@ from urllib3.exceptions import HTTPError
 from tetrisbatch._input.remote import connections, retries
 from tetrisbatch._input.remote.files import failure, gave_up
 
-# With these, a server refuses a range, or sends one that cannot be placed in the file.
+# If a request for a range gets no usable reply, but one of these, the whole file is asked for.
+# 416 and 501 refuse the range. With 200 and 206, it came, but cannot be placed in the file.
 _NO_RANGE_STATUSES = frozenset({200, 206, 416, 501})
+_CONTENT_RANGE = re.compile(r"bytes (\d+)-(\d+)/(\d+)")  # `bytes 0-9/50` is the first 10 of 50.
 _UNREAD_ENCODINGS = ("br", "deflate")  # The others are known by their content, and decompressed.
 
 
@@ -35,7 +37,10 @@ class Reply(NamedTuple):
 
 
 def ask(url: str, span: range | None, retry: Retry) -> Reply:
-    """Return a reply with a range of the file, or with all of it if no range can be had."""
+    """Return a reply with a range of the file, or with all of it if no range can be had.
+
+    `span` is the offsets of the wanted bytes, or None for the whole file.
+    """
     response = _get(url, span, retry)
     reply = _as_reply(response)
     if reply:
@@ -50,10 +55,11 @@ def _get(url: str, span: range | None, retry: Retry) -> BaseHTTPResponse:
     headers = {}
     if span:
         headers["Range"] = f"bytes={span[0]}-{span[-1]}"
+        # A refused range is not tried again, as `ask` goes on without it.
         retry = retry.new(status_forcelist=retries.RETRIED_STATUSES - _NO_RANGE_STATUSES)
     try:
         return connections.get(url, headers, retry)
-    except ValueError:  # Its words may hold half a password.
+    except ValueError:  # Its message is not shown, as it may quote a part of the password.
         cause = "this URL, a redirect or the proxy is not a valid HTTP address"
         raise failure(url, errno.EINVAL, cause) from None
     except HTTPError as error:
@@ -67,9 +73,9 @@ def _as_reply(response: BaseHTTPResponse) -> Reply | None:
         return None
     if response.status in (200, 203) and "Content-Range" not in headers:
         return _reply(response, None, response.length_remaining)
-    place = re.fullmatch(r"bytes (\d+)-(\d+)/(\d+)", headers.get("Content-Range", ""))
-    if response.status in (200, 206) and place and _encoding(headers) == "identity":
-        first, last, size = map(int, place.groups())
+    content_range = _CONTENT_RANGE.fullmatch(headers.get("Content-Range", ""))
+    if response.status in (200, 206) and content_range and _encoding(headers) == "identity":
+        first, last, size = map(int, content_range.groups())
         if first <= last < size:
             return _reply(response, range(first, last + 1), size)
     return None
@@ -78,7 +84,7 @@ def _as_reply(response: BaseHTTPResponse) -> Reply | None:
 def _reply(response: BaseHTTPResponse, span: range | None, size: int | None) -> Reply:
     headers = response.headers
     etag = headers.get("ETag")
-    if etag and not etag.upper().startswith("W/"):
+    if etag and not etag.upper().startswith("W/"):  # That marks a weak one.
         version = Version(size, _encoding(headers), etag, last_modified=None)
         return Reply(response, span, version, has_strong_validator=True)
     version = Version(size, _encoding(headers), etag, headers.get("Last-Modified"))

@@ -53,14 +53,16 @@ class _Retry(Retry):
     """This gives up at once on a bad certificate, and on a server that asks for too long a wait."""
 
     def increment(self, *arguments: Any, **details: Any) -> Self:
+        """Count a failed try. urllib3 calls this, and gives up if it raises MaxRetryError."""
         error, response = details.get("error"), details.get("response")
         is_untrusted = error and isinstance(_root(error), ssl.SSLCertVerificationError)
         if is_untrusted or (response and asks_too_long_a_wait(response)):
-            return Retry.increment(self.new(total=0), *arguments, **details)
+            used_up = self.new(total=0)
+            return Retry.increment(used_up, *arguments, **details)  # With no try left, it raises.
         return super().increment(*arguments, **details)
 
     def parse_retry_after(self, retry_after: str) -> float:
         try:
             return super().parse_retry_after(retry_after)
-        except InvalidHeader:
+        except InvalidHeader:  # A header that makes no sense asks for no wait.
             return 0

@@ -14,7 +14,8 @@ BROKEN_REPLY = (
     "ResponseStreamingError",
 )
 
-# Four silences and the waits between them, of up to 7 seconds in all, stay under half a minute.
+# A try fails after so long without an answer. Four tries, and up to 7 seconds of waiting between
+# them, then take less than half a minute.
 SILENT_SECONDS = 5
 SILENT_SECONDS_WHEN_WRITING = 20  # A store answers only when it has taken or copied all the bytes.
 
@@ -23,8 +24,8 @@ _BLOCK_SIZE = 5 << 20  # S3 allows no smaller piece of an upload.
 
 def prepare(url: str, *, is_writing: bool) -> dict[str, Any]:
     """Set up the file system for a URL, and return the options by which fsspec finds it again."""
-    _, names_a_version, version = url.partition("?versionId=")
-    if names_a_version and not version:  # s3fs would read the newest.
+    _, version_mark, version = url.partition("?versionId=")
+    if version_mark and not version:  # s3fs would read the newest.
         raise ValueError("the version is empty")
     botocore_settings = {
         "retries": {"total_max_attempts": files.TRIES, "mode": "standard"},

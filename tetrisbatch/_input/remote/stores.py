@@ -33,7 +33,7 @@ _VALIDATORS = (
 
 class _Version(NamedTuple):
     size: int | None
-    validators: tuple[Any, ...]
+    validators: tuple[Any, ...]  # It is empty if the store does not tell versions apart.
 
 
 def open_url(url: str) -> Source:
@@ -44,13 +44,15 @@ def open_url(url: str) -> Source:
     """
     if len(links(url)) > 1:
         return _StoredStream(_without_unsafe_ranges(url), shown_url=url)
-    version = retrying(url, lambda: _version(url))
+    version = retrying(url, lambda: _current_version(url))
     if version.size and version.validators:
         return _StoredFile(url, version)
     return _StoredStream(url, shown_url=url)
 
 
 class _StoredFile(RemoteFile):
+    """A file that is read by ranges. They come with no version, so it is asked for in between."""
+
     def __init__(self, url: str, version: _Version) -> None:
         assert version.size is not None
         self._url = url
@@ -68,7 +70,7 @@ class _StoredFile(RemoteFile):
             del reply  # Otherwise it would be held beside the next one.
 
     def check_unchanged(self) -> None:
-        if retrying(self._url, lambda: _version(self._url)) != self.version:
+        if retrying(self._url, lambda: _current_version(self._url)) != self.version:
             raise InputError(CHANGED, self.name)
 
     def _request(self, start: int, end: int) -> bytes:
@@ -76,7 +78,7 @@ class _StoredFile(RemoteFile):
             system, path = locate(self._url)
             reply: bytes = system.cat_file(path, start=start, end=end)
             if len(reply) != end - start:
-                if _version(self._url) != self.version:
+                if _current_version(self._url) != self.version:
                     raise InputError(CHANGED, self.name)
                 raise ShortReplyError(f"asked for {end - start} bytes, and got {len(reply)}")
             return reply
@@ -90,15 +92,18 @@ class _StoredFile(RemoteFile):
 
 
 class _StoredStream(Source):
-    """A file that is read once from front to back, and opened again only after a break."""
+    """A file that is read once from front to back, and opened again only after a break.
+
+    `shown_url` is the one that the user gave. `url` may have a cache added to it.
+    """
 
     def __init__(self, url: str, shown_url: str) -> None:
         self._url = url
         self._shown_url = shown_url
         self.name = without_secrets(shown_url)
         self._position = 0
-        self._file: Any = None
-        self._version = retrying(shown_url, self._stored_version)
+        self._file: Any = None  # It is fsspec's open file, and None again after a break.
+        self._version = retrying(shown_url, self._version_of_last_link)
         retrying(shown_url, self._open)
 
     def blocks(self) -> Iterator[bytes]:
@@ -128,7 +133,7 @@ class _StoredStream(Source):
         self._file = file
 
     def _next_block(self) -> bytes:
-        if self._file is None:
+        if self._file is None:  # The last try broke off.
             self._check_unchanged()
             if self._position and not self._version.validators:
                 raise ValueError("the connection broke, and this store tells no version to resume")
@@ -143,42 +148,49 @@ class _StoredStream(Source):
         return block
 
     def _check_unchanged(self) -> None:
-        if self._stored_version() != self._version:
+        if self._version_of_last_link() != self._version:
             raise InputError(CHANGED, self.name)
 
-    def _stored_version(self) -> _Version:
-        """Return the version of the last link, which is cheap to ask for. It may be a folder."""
+    def _version_of_last_link(self) -> _Version:
+        """Return the version of what is really stored, which is cheap to ask for."""
         details = _details(links(self._url)[-1])
-        return _Version(None, ()) if details["type"] == "directory" else _version_in(details)
+        if details["type"] == "directory":  # Its time changes with files that are not read.
+            return _Version(size=None, validators=())
+        return _version_in(details)
 
 
 def _without_unsafe_ranges(chain: str) -> str:
-    """Put a cache before a web server whose ranges may not be joined, so that it is read once."""
+    """Put a cache before a web server whose ranges may not be joined, so that it is read once.
+
+    Thus `zip://a::https://host/b` may become `zip://a::simplecache::https://host/b`.
+    """
     *first_links, last = links(chain)
     if scheme_of(last) not in ("http", "https") or first_links[-1] == "simplecache":
         return chain
     from tetrisbatch._input.remote import http  # Other chains do without urllib3.
 
     with http.open_url(last) as source:
-        if isinstance(source, RemoteFile):
+        if isinstance(source, RemoteFile):  # Only a server with safe ranges gives a file.
             return chain
     return "::".join([*first_links, "simplecache", last])
 
 
-def _version(url: str) -> _Version:
+def _current_version(url: str) -> _Version:
     details = _details(url)
     _refuse_a_folder(details)
     return _version_in(details)
 
 
 def _details(url: str) -> dict[str, Any]:
+    """Return what the store says now of a file or a folder, and not what fsspec remembers."""
     system, path = locate(url)
     system.invalidate_cache()
     return dict(system.info(path))
 
 
 def _version_in(details: dict[str, Any]) -> _Version:
-    return _Version(details.get("size"), tuple(details[k] for k in _VALIDATORS if details.get(k)))
+    validators = tuple(details[name] for name in _VALIDATORS if details.get(name))
+    return _Version(details.get("size"), validators)
 
 
 def _refuse_a_folder(details: dict[str, Any]) -> None:
