@@ -163,6 +163,13 @@ def test_an_archive_is_one_stream(games, tmp_path, scheme, name, save):
         open_location(url.replace("games.txt", "missing.txt"))
 
 
+def test_a_local_archive_is_not_taken_for_a_web_address(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with zipfile.ZipFile("httpd.zip", "w") as archive:
+        archive.writestr("logs/games.txt", "Q0")
+    assert list(heights("zip://logs::httpd.zip")) == [2]
+
+
 def test_an_archive_that_changes_is_an_error(tmp_path):
     (path := tmp_path / "all.tar").write_bytes(tarred(b"Q0\n"))
     os.utime(path, (0, 1))

@@ -14,7 +14,7 @@ def files_at(url: str) -> set[str] | None:
     if is_cached or "?versionId=" in first_link:  # Each of these stands for one file.
         return None
     # A look into an archive on the web may download all of it, so only a pattern is worth that.
-    is_on_the_web = any(link.lower().startswith("http") for link in later_links)
+    is_on_the_web = any(link.lower().startswith(("http://", "https://")) for link in later_links)
     if is_on_the_web and not is_pattern(first_link):
         return None
 
