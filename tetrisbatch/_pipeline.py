@@ -23,7 +23,8 @@ from tetrisbatch._splitter.sizing import Sizing
 from tetrisbatch._splitter.splitter import Given, Splitter
 from tetrisbatch._workers.job import Job
 from tetrisbatch._workers.results import Place, Result
-from tetrisbatch._workers.runners.runner import Call, InProcess, Runner
+from tetrisbatch._workers.runners.runner import CALLS_PER_CORE, Call, InProcess, Runner
+from tetrisbatch._workers.runners.shared_buffers import SharedBuffers
 from tetrisbatch._workers.task import count_lines_of, play
 
 if TYPE_CHECKING:
@@ -32,6 +33,9 @@ if TYPE_CHECKING:
 
 # A stream's tasks hold their text, and one stream cannot feed more workers than so many do.
 MOST_PENDING_OF_A_STREAM = 12
+PENDING_TEXT = 24 << 20  # They share so many bytes, as a larger task costs less for each byte.
+LONE_BUFFER = 1 << 19  # One worker reads so many bytes at a time.
+SPARE_BUFFERS = 4  # The splitter holds a few blocks too.
 
 Route = Callable[[Iterator[Task], Runner], Iterator[Result]]
 
@@ -64,13 +68,14 @@ class Pipeline:
         self._cluster = cluster
         self._in_process = InProcess()
         self._cleanup = ExitStack()
+        self._buffers = _buffers_for_streams(workers)
         self.tally = Tally(0 if job.parts else job.format.output_ratio)
         # Only the output ratio flows backwards: it keeps a task's output small enough to send.
         cluster_cores = cluster.cores if cluster else None
         sizing = Sizing(chunk_size, workers, cluster_cores, self.tally.output_ratio)
         checks_names = partial(is_move, rules=job.rules) if job.has_names else None
         top = Top(skip_lines, header, partial(is_heading, rules=job.rules), checks_names)
-        self.splitter = Splitter(inputs, top, sizing, job.keep_going, columns)
+        self.splitter = Splitter(inputs, top, sizing, self._buffers.lend, job.keep_going, columns)
 
     def run(self) -> Generator[Output, None, None]:
         """Yield the output in order. Unless the job keeps going, a bad line raises InputError."""
@@ -109,7 +114,7 @@ class Pipeline:
     def _pool(self) -> Runner:
         from tetrisbatch._workers.runners.pool import Pool  # Small runs do not wait for this.
 
-        pool = Pool(self._workers, needs_main_module(self._job.rules))
+        pool = Pool(self._workers, needs_main_module(self._job.rules), self._buffers)
         return self._cleanup.enter_context(closing(pool))
 
     # The four routes
@@ -171,6 +176,13 @@ class Pipeline:
             task = being_counted.popleft()
             yield place, task
             place = place.after(task.chunks[-1].input, lines)
+
+
+def _buffers_for_streams(workers: int) -> SharedBuffers:
+    if workers == 1:  # A pipe holds less than a large block, so its writer would wait as we play.
+        return SharedBuffers(SPARE_BUFFERS, LONE_BUFFER)
+    pending = min(CALLS_PER_CORE * workers, MOST_PENDING_OF_A_STREAM)
+    return SharedBuffers(pending + SPARE_BUFFERS, PENDING_TEXT // pending)
 
 
 def _segments_of_line(tasks: Iterator[Task]) -> Iterator[Task]:

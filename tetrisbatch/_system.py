@@ -5,8 +5,9 @@ import os
 import select
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from typing import Any
 
 MOST_WORKERS = 1024
 PIPE_ROOM = 1 << 16 if sys.platform == "linux" else 1 << 13  # So much can wait unread in a `Pipe`.
@@ -117,6 +118,29 @@ def is_readable(descriptor: int, seconds: float | None) -> bool:
     return bool(poll.poll(None if seconds is None else 1000 * seconds))
 
 
+def two_way_pipe() -> tuple[int, int]:
+    """Return the descriptors of its ends. Only a system that can fork needs this."""
+    import _socket  # `socket` takes seven times as long to import.
+
+    ends = _socket.socketpair()
+    for end in ends:
+        end.setblocking(True)  # The program may have given all sockets a time limit.
+    return ends[0].detach(), ends[1].detach()
+
+
+def wait_for_any(pipes: Iterable[Any]) -> list[Any]:
+    """Wait until some of the pipes to workers can be read, or have ended, and return those."""
+    if sys.platform == "win32":
+        from multiprocessing.connection import wait
+
+        return wait(pipes)
+    by_descriptor = {pipe.fileno(): pipe for pipe in pipes}
+    poll = select.poll()
+    for descriptor in by_descriptor:
+        poll.register(descriptor, select.POLLIN)
+    return [by_descriptor[descriptor] for descriptor, _ in poll.poll()]
+
+
 def wait_until_writable(descriptor: int) -> None:
     select.select([], [descriptor], [])
 
@@ -161,6 +185,15 @@ def create_memory_file() -> int | None:
     with suppress(OSError), tempfile.TemporaryFile() as file:
         return os.dup(file.fileno())
     return None
+
+
+def map_memory_file(descriptor: int, size: int) -> memoryview:
+    """Map the start of that file for writing, if Linux can. Otherwise return an empty view."""
+    try:
+        os.posix_fallocate(descriptor, size - 1, 1)  # Unlike `ftruncate`, this never shortens it.
+        return memoryview(mmap.mmap(descriptor, size))
+    except (AttributeError, OSError):
+        return memoryview(b"")
 
 
 def view_of_file(descriptor: int, start: int, end: int) -> memoryview:

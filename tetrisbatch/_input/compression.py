@@ -124,7 +124,7 @@ def compression_named_by(path: str) -> Compression | None:
     return next((each for each in COMPRESSIONS if path.lower().endswith(each.suffix)), None)
 
 
-def decompress(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
+def decompress(blocks: Iterable[Block], name: str) -> Iterator[bytes]:
     """Yield an archive's text. Raise InputError unless it is whole members and padding."""
     archive = _Archive(name)
     for block in blocks:
@@ -158,7 +158,7 @@ class _Archive:
         self._is_bgzf = False
         self._member_has_text = False
 
-    def feed(self, block: bytes) -> Iterator[bytes]:
+    def feed(self, block: Block) -> Iterator[bytes]:
         for start in range(0, len(block), _SLICE):
             self._unread += block[start : start + _SLICE]
             yield from self._texts(is_final=False)

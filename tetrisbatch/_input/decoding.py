@@ -5,6 +5,7 @@ byte-order mark stays in, as joined files may have one on any line: it counts as
 
 Each step here takes blocks and yields blocks. It yields at least once, if only an empty block, for
 each that it takes. So its caller can always deal with what has come before the next read waits.
+A block that needs no change is passed on as it is, and not copied.
 """
 
 import codecs
@@ -15,7 +16,7 @@ from tetrisbatch._errors import InputError
 from tetrisbatch._input.compression import compression_of, decompress
 from tetrisbatch._input.line_ends import count_lines, with_line_feeds
 from tetrisbatch._input.local_file import UNFINISHED
-from tetrisbatch._input.sources import File, Source
+from tetrisbatch._input.sources import AnyBlock, Block, File, Source
 
 HEAD_SIZE = 265  # So many bytes tell every form. The last of them are tar's mark.
 CTRL_Z = b"\x1a"  # DOS tools end a file with it.
@@ -41,9 +42,14 @@ _UNREAD_FORMS = {
 }
 
 
-def plain_text(source: Source, stored: Iterable[bytes] | None = None) -> Iterator[bytes]:
-    """Yield a whole input as plain text. `stored` stands in for `source.blocks()`, if given."""
-    blocks = decode(source.blocks() if stored is None else stored, source.name)
+def plain_text(source: Source) -> Iterator[bytes]:
+    """Yield a whole input as plain text."""
+    return plain_text_of(source.blocks(), source)
+
+
+def plain_text_of(stored: Iterable[AnyBlock], source: Source) -> Iterator[AnyBlock | bytes]:
+    """Do the same, for a caller that reads the source's blocks in a way of its own."""
+    blocks = decode(stored, source.name)
     text = with_line_feeds(blocks, is_live=source.size is None)
     return _with_last_line_ended(text, lambda: _rest_of_last_line(source))
 
@@ -60,16 +66,17 @@ def can_be_cut(file: File) -> bool:
     return not (compression_of(head) or _unread_form(head) or _wide_encoding(head))
 
 
-def without_first_lines(text: Iterable[bytes], count: int) -> Iterator[bytes]:
+def without_first_lines(text: Iterable[AnyBlock], count: int) -> Iterator[AnyBlock | bytes]:
+    block: AnyBlock | bytes
     for block in text:
         if count:
             line_ends = count_lines([block])
-            block = block.split(b"\n", count)[-1] if line_ends >= count else b""
+            block = bytes(block).split(b"\n", count)[-1] if line_ends >= count else b""
             count = max(0, count - line_ends)
         yield block
 
 
-def decode(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
+def decode(blocks: Iterable[AnyBlock | bytes], name: str) -> Iterator[AnyBlock | bytes]:
     """Decompress, turn UTF-16 and UTF-32 into UTF-8, and drop a final Ctrl-Z."""
     head, blocks = yield from _peek(blocks)
     compression = compression_of(head)
@@ -85,7 +92,9 @@ def decode(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
     yield from _without_final_ctrl_z(blocks)
 
 
-def _peek(blocks: Iterable[bytes]) -> Generator[bytes, None, tuple[bytes, Iterable[bytes]]]:
+def _peek(
+    blocks: Iterable[AnyBlock],
+) -> Generator[bytes, None, tuple[bytes, Iterable[AnyBlock | bytes]]]:
     """Return the first bytes, and the blocks whole again. A short line is not kept waiting."""
     blocks = iter(blocks)
     head = b""
@@ -115,7 +124,7 @@ def _wide_encoding(head: bytes) -> str | None:
     return None
 
 
-def _as_utf8(blocks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
+def _as_utf8(blocks: Iterable[Block], encoding: str) -> Iterator[bytes]:
     # What cannot be decoded becomes U+FFFD, which is refused later, with its place.
     decoder = codecs.getincrementaldecoder(encoding)("replace")
     for block in blocks:
@@ -123,15 +132,20 @@ def _as_utf8(blocks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
     yield decoder.decode(b"", final=True).encode()
 
 
-def _without_final_ctrl_z(blocks: Iterable[bytes]) -> Iterator[bytes]:
+def _without_final_ctrl_z(blocks: Iterable[AnyBlock]) -> Iterator[AnyBlock | bytes]:
     held = b""  # A Ctrl-Z waits here until it is known not to be the last byte.
     for block in blocks:
+        if not held and block[-1:] != CTRL_Z:
+            yield block
+            continue
         text = held + block
         held = CTRL_Z if text.endswith(CTRL_Z) else b""
         yield text.removesuffix(held)
 
 
-def _with_last_line_ended(text: Iterable[bytes], rest: Callable[[], bytes]) -> Iterator[bytes]:
+def _with_last_line_ended(
+    text: Iterable[AnyBlock], rest: Callable[[], bytes]
+) -> Iterator[AnyBlock | bytes]:
     """Give the last line its LF if it has none, after the `rest` of it that has since arrived."""
     ending = b"\n"
     for block in text:

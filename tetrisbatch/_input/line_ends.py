@@ -26,11 +26,15 @@ from cython.cimports.tetrisbatch._input.line_ends import (
     returns_in_stride,
 )
 
+from tetrisbatch._input.sources import AnyBlock
+
 LONGEST_LINE_END = MOST_RETURNS + 1
 _before_search = cython.declare(sigjmp_buf)  # One is enough, as a search holds the GIL.
 
 
-def with_line_feeds(blocks: Iterable[bytes], is_live: bool = False) -> Iterator[bytes]:
+def with_line_feeds(
+    blocks: Iterable[AnyBlock], is_live: bool = False
+) -> Iterator[AnyBlock | bytes]:
     """Yield each block with LF for every line end, as soon as that end begins.
 
     CRs at the end of a block may be one line end or several, so all but the first must wait for
@@ -40,7 +44,7 @@ def with_line_feeds(blocks: Iterable[bytes], is_live: bool = False) -> Iterator[
     returns = b""  # These ended the last block, and one LF has been given for them.
     uses_bare_returns = False
     for block in blocks:
-        if not returns and b"\r" not in block:
+        if not returns and not _has_return(block):
             yield block
             continue
         text = returns + block
@@ -106,6 +110,15 @@ def find_line_end(text: object, limit: cython.Py_ssize_t, last: bool = False) ->
     finally:
         sigaction(SIGBUS, cython.address(usual), cython.NULL)
         PyBuffer_Release(cython.address(view))
+
+
+@cython.cfunc
+def _has_return(block: object) -> cython.bint:
+    view = cython.declare(cython.Py_buffer)
+    PyObject_GetBuffer(block, cython.address(view), PyBUF_SIMPLE)
+    found: cython.bint = memchr(view.buf, CR, view.len) != cython.NULL
+    PyBuffer_Release(cython.address(view))
+    return found
 
 
 @cython.cfunc

@@ -6,39 +6,49 @@ from collections.abc import Iterator
 
 from tetrisbatch import _system
 from tetrisbatch._errors import named
-from tetrisbatch._input.sources import STREAM_BLOCK, Source
+from tetrisbatch._input.sources import STREAM_BLOCK, Lend, Source
 
-_BULK = 4096  # A read of so many bytes comes from a busy program, and not from a typist.
-_REFILL_SECONDS = 0.002  # Such a program is given so long to write more.
+# A writer that has sent so many bytes without a pause is given so many seconds to send more.
+_BUSY, _BUSY_SECONDS = 1 << 12, 0.002  # It is a program, and not a typist.
+_FLOODING, _FLOODING_SECONDS = 1 << 22, 0.02  # It may be waiting for a core that a worker has.
 
 
 class LocalStream(Source):
     def __init__(self, descriptor: int, name: str) -> None:
         self._file = io.FileIO(descriptor)
-        self._is_writer_busy = False
+        self._burst = 0  # So many bytes have come since the writer last paused.
         self.name = name
 
     def blocks(self) -> Iterator[bytes]:
-        """Yield large blocks while the writer is ahead of us, and prompt ones when it is not."""
-        _system.widen_pipe(self._file.fileno())
         # One buffer is reused, since `os.read` shrinks a new one each time and litters the heap.
         buffer = memoryview(mmap.mmap(-1, STREAM_BLOCK, access=mmap.ACCESS_COPY))
-        filled = 0
+        return map(bytes, self.blocks_into(lambda: buffer))
+
+    def blocks_into(self, lend: Lend) -> Iterator[memoryview]:
+        """Yield large blocks while the writer is ahead of us, and prompt ones when it is not."""
+        _system.widen_pipe(self._file.fileno())
+        buffer, filled = lend(), 0
         while True:
             count = self._read_into(buffer[filled:])
             filled += count
-            self._is_writer_busy = count >= _BULK
+            self._burst += count
             if count == 0:
-                yield bytes(buffer[:filled])
+                yield buffer[:filled]
                 return
             # This only ends the block. Whoever takes it asks again, to learn if a wait is next.
-            if filled == STREAM_BLOCK or not self.has_data_waiting():
-                yield bytes(buffer[:filled])
-                filled = 0
+            if filled == len(buffer) or not self.has_data_waiting():
+                yield buffer[:filled]
+                buffer, filled = lend(), 0
 
     def has_data_waiting(self) -> bool:
-        patience = _REFILL_SECONDS if self._is_writer_busy else 0
-        return _system.is_readable(self._file.fileno(), patience)
+        if self._burst >= _FLOODING:
+            patience = _FLOODING_SECONDS
+        else:
+            patience = _BUSY_SECONDS if self._burst >= _BUSY else 0
+        has_data = _system.is_readable(self._file.fileno(), patience)
+        if not has_data:
+            self._burst = 0
+        return has_data
 
     def close(self) -> None:
         self._file.close()

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 
 from tetrisbatch._errors import InputError, Mistake
-from tetrisbatch._input.sources import Source
+from tetrisbatch._input.sources import Block, Source
 
 TOP_LINES = 100
 TOP_BYTES = 1 << 16
@@ -32,7 +32,7 @@ _SOUND = "sound"
 
 
 def until_names_are_checked(
-    games: Iterator[bytes], source: Source, first_line: int, is_move: Callable[[str], bool]
+    games: Iterator[Block], source: Source, first_line: int, is_move: Callable[[str], bool]
 ) -> Iterator[bytes]:
     """Pass blocks on until the names are known to be sound, or else raise InputError."""
     top = held = b""

@@ -1,9 +1,9 @@
 """What every open input offers: `Source`, and for those that can be read at any offset, `File`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import AbstractContextManager
-from typing import Self
+from typing import Generic, Self, TypeVar
 
 from tetrisbatch._errors import without_secrets
 
@@ -13,6 +13,8 @@ STREAM_BLOCK = 1 << 21
 CHANGED = "the file changed while it was being read"
 
 Block = bytes | bytearray | memoryview
+AnyBlock = TypeVar("AnyBlock", bound=Block)  # A step passes on the blocks that it need not change.
+Lend = Callable[[], memoryview]  # It returns a buffer that nobody else uses.
 
 
 def is_url(location: str) -> bool:
@@ -37,6 +39,10 @@ class Source(ABC):
     @abstractmethod
     def blocks(self) -> Iterator[bytes]:
         """Yield the stored bytes, from where the input stands to its end."""
+
+    def blocks_into(self, lend: Lend) -> Iterator[Block]:
+        """Yield the same, but read each block straight into a lent buffer, if this source can."""
+        return self.blocks()
 
     def has_data_waiting(self) -> bool:
         """Say whether the next block can be had without waiting for a writer or a typist."""
@@ -87,14 +93,14 @@ class File(Source):
         return b"".join(self.read(start, min(end, self.size)))
 
 
-class CountedBlocks:
+class CountedBlocks(Generic[AnyBlock]):
     """It yields a source's stored blocks, and its `position` tells how far they have come."""
 
-    def __init__(self, source: Source) -> None:
-        self._source = source
+    def __init__(self, blocks: Iterable[AnyBlock]) -> None:
+        self._blocks = blocks
         self.position = 0
 
-    def __iter__(self) -> Iterator[bytes]:
-        for block in self._source.blocks():
+    def __iter__(self) -> Iterator[AnyBlock]:
+        for block in self._blocks:
             self.position += len(block)
             yield block

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tetrisbatch._input.decoding import without_first_lines
 from tetrisbatch._input.name_check import TOP_BYTES, TOP_LINES, until_names_are_checked
-from tetrisbatch._input.sources import Source
+from tetrisbatch._input.sources import AnyBlock, Block, Source
 
 _NAME_ALONE = r"""("[^"]*"|[^,;\t]*)[,;\t][ "]*"""
 _NAMES_OF_COLUMNS = r"""(?i).*[,;\t][ "]*(moves|game)[ ",;\t]*"""
@@ -30,7 +30,7 @@ class Top(NamedTuple):
     def skips(self) -> bool:
         return self.skip_lines > 0 or self.header
 
-    def skip(self, text: Iterable[bytes]) -> tuple[Skipped, Iterator[bytes]]:
+    def skip(self, text: Iterable[Block]) -> tuple[Skipped, Iterator[Block]]:
         """Read no more of the plain text than it takes to say what is skipped. Return the rest."""
         if not self.skips:
             return Skipped(), iter(text)
@@ -45,7 +45,9 @@ class Top(NamedTuple):
         rest = without_first_lines(lines.text(), headings)
         return Skipped(self.skip_lines + headings, first_game), rest
 
-    def checked(self, games: Iterator[bytes], source: Source, first_line: int) -> Iterator[bytes]:
+    def checked(
+        self, games: Iterator[AnyBlock], source: Source, first_line: int
+    ) -> Iterator[AnyBlock | bytes]:
         """Pass the games on. With `--id`, first raise InputError if names would be misread."""
         if self.is_move:
             yield from until_names_are_checked(games, source, first_line, self.is_move)
@@ -84,7 +86,7 @@ def _is_blank(line: str) -> bool:
 class _LinesAhead:
     """It yields the whole lines at the top of a text, and can then give all the text again."""
 
-    def __init__(self, text: Iterable[bytes]) -> None:
+    def __init__(self, text: Iterable[Block]) -> None:
         self._rest = iter(text)
         self._read = b""
 
@@ -100,5 +102,5 @@ class _LinesAhead:
             yield self._read[start:end].decode("utf-8-sig", "surrogateescape")
             start = end + 1
 
-    def text(self) -> Iterator[bytes]:
+    def text(self) -> Iterator[Block]:
         return chain([self._read], self._rest)

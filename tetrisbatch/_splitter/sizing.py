@@ -12,6 +12,7 @@ from tetrisbatch._input.sources import STREAM_BLOCK
 LEAST, MOST = 4 << 20, 96 << 20
 LEAST_ON_CLUSTER, MOST_ON_CLUSTER = 1 << 25, 1 << 31
 USUAL_OUTPUT = 1 << 23  # A chunk is sized for so many bytes of output: half of what can be sent.
+QUICK_OUTPUT = 3 << 20  # On this machine it is sized for less, as so much travels fastest.
 SHARES_PER_WORKER = 3  # What is left is cut into so many, so that no worker ends far behind.
 
 
@@ -31,28 +32,34 @@ class Sizing(NamedTuple):
     def stream_chunk(self) -> int:
         return min(self.least, STREAM_BLOCK)
 
+    def text_chunk(self) -> int:
+        """Return the size to which a longer block of a stream's games is cut."""
+        return max(1, min(self.least, self._input_for(USUAL_OUTPUT)))
+
     def file_chunk(self, total: int, left: int) -> int:
         """Return the size of the next chunk, when so much is `left` of the run's `total`."""
         if self.cluster_cores:
             # A task costs milliseconds here, but the client holds the output of all pending ones.
             equal_share = total // self.cluster_cores() + 1
-            share = min(equal_share, MOST_ON_CLUSTER, self._input_for_usual_output() // 4)
+            most = self._input_for(USUAL_OUTPUT)
+            share = min(equal_share, MOST_ON_CLUSTER, most // 4)
         else:
-            # Chunks shrink towards the end, but beyond the last twelfth that gains nothing.
-            share = min(max(left, total // 12) // (SHARES_PER_WORKER * self.workers), MOST)
-        return max(1, min(self.wanted or max(share, self.least), self._input_for_usual_output()))
+            most = self._input_for(USUAL_OUTPUT if self.wanted else QUICK_OUTPUT)
+            # Chunks shrink towards the end, but within the last 48th that gains nothing.
+            share = min(max(left, total // 48) // (SHARES_PER_WORKER * self.workers), MOST)
+        return max(1, min(self.wanted or max(share, self.least), most))
 
     def can_go_whole(self, size: int) -> bool:
         """Say whether there is a worker to decode a whole archive, and room for its output."""
         has_workers = self.cluster_cores is not None or self.workers > 1
-        return has_workers and size <= self._input_for_usual_output()
+        return has_workers and size <= self._input_for(USUAL_OUTPUT)
 
-    def _input_for_usual_output(self) -> int:
-        """Return how many bytes of input are expected to make USUAL_OUTPUT.
+    def _input_for(self, output: int) -> int:
+        """Return how many bytes of input are expected to make so many of output.
 
-        For plain heights that is 64 MiB at first. It then follows the output that is seen.
+        For plain heights that is eight times as many at first. It then follows what is seen.
         """
-        return int(USUAL_OUTPUT / max(self.output_ratio(), 1e-9))
+        return int(output / max(self.output_ratio(), 1e-9))
 
 
 class Volume:

@@ -10,9 +10,17 @@ from typing import TYPE_CHECKING, Union
 from tetrisbatch import _system
 from tetrisbatch._errors import InputError
 from tetrisbatch._input import items
-from tetrisbatch._input.decoding import can_be_cut, plain_range, plain_text
+from tetrisbatch._input.decoding import can_be_cut, plain_range, plain_text_of
 from tetrisbatch._input.locations import local_path, open_location, stored_size
-from tetrisbatch._input.sources import FILE_BLOCK, STANDARD_INPUT, File, Source, input_name, is_url
+from tetrisbatch._input.sources import (
+    FILE_BLOCK,
+    STANDARD_INPUT,
+    File,
+    Lend,
+    Source,
+    input_name,
+    is_url,
+)
 from tetrisbatch._input.top import Skipped, Top
 from tetrisbatch._splitter.chunks import (
     FileChunk,
@@ -50,6 +58,7 @@ class Splitter:
         inputs: Sequence[Given],
         top: Top,
         sizing: Sizing,
+        lend: Lend,  # Streams are read into its buffers.
         keep_going: bool = False,
         columns: "Columns | None" = None,
     ) -> None:
@@ -58,6 +67,7 @@ class Splitter:
         self.input_count = len(inputs)
         self._top = top
         self._sizing = sizing
+        self._lend = lend
         self._keep_going = keep_going  # An input that cannot be read is then one bad line.
         self._sizes = list(map(self._size_of, inputs))
         self._volume = Volume(self._sizes, sizing)
@@ -159,14 +169,16 @@ class Splitter:
             yield chunk, Locality.CLUSTER if cluster_file else self._local()
 
     def _split_stream(self, input: Input, source: Source) -> Iterator[Assigned]:
-        size = self._sizing.stream_chunk
         chunks: Iterator[tuple[StreamChunk | RowGroups, bool]]
         if self._columns:
             from tetrisbatch._splitter.tables import split_table_stream
 
-            chunks = split_table_stream(input, source, self._columns, size)
+            chunks = split_table_stream(input, source, self._columns, self._sizing.stream_chunk)
         else:
-            chunks = split_stream(source, self._top, size, partial(self._after_skipping, input))
+            input_after = partial(self._after_skipping, input)
+            chunks = split_stream(
+                source, self._lend, self._top, self._sizing.text_chunk, input_after
+            )
         with source:
             for chunk, may_go_to_worker in chunks:
                 if isinstance(chunk, RowGroups):
@@ -196,8 +208,12 @@ class Splitter:
         if self._columns or not self._top.skips:  # A table's reader finds its own header.
             return input
         # Small blocks are asked for, so that little of an archive is decompressed.
-        stored = file.read(file.start, file.size, _TOP_BLOCK) if isinstance(file, File) else None
-        skipped, _ = self._top.skip(plain_text(file, stored))
+        stored = (
+            file.read(file.start, file.size, _TOP_BLOCK)
+            if isinstance(file, File)
+            else file.blocks()
+        )
+        skipped, _ = self._top.skip(plain_text_of(stored, file))
         return self._after_skipping(input, skipped)
 
     def _after_skipping(self, input: Input, skipped: Skipped) -> Input:

@@ -46,7 +46,7 @@ def split_table_stream(
     input: Input, source: Source, columns: Columns, size: int
 ) -> Iterator[tuple[StreamChunk | RowGroups, bool]]:
     """Yield each chunk, and whether a worker may play it, as `split_stream` does."""
-    stored = CountedBlocks(source)
+    stored = CountedBlocks(source.blocks())
     table = kinds.open_table(source, stored, columns, input.first_line - 1)
     if isinstance(table, File):
         for groups in _split_parquet(input, table, None, columns, lambda: size):

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import NamedTuple, Protocol
 
 from tetrisbatch._errors import InputError
-from tetrisbatch._input.decoding import decode, plain_text, without_first_lines
+from tetrisbatch._input.decoding import decode, plain_text_of, without_first_lines
 from tetrisbatch._input.lines import Lines
 from tetrisbatch._input.sources import Block, File, Source
 from tetrisbatch._input.tables.columns import Columns, missing_column
@@ -66,7 +66,7 @@ def open_table(
         from tetrisbatch._input.tables.parquet import spooled
 
         return spooled(chain([head], blocks), source.name)
-    text = without_first_lines(plain_text(source, chain([head], blocks)), skip_lines)
+    text = without_first_lines(plain_text_of(chain([head], blocks), source), skip_lines)
     return text_table(text, columns, source.name, skip_lines)
 
 

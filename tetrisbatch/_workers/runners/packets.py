@@ -1,41 +1,61 @@
 """How a call travels to a worker, and how its results travel back.
 
 A value is pickled, but its memoryviews, which hold bulk such as output, stay out of the pickle.
-Within one machine the large ones go through shared memory, so the parent can write a worker's
-output without ever reading it.
+Within one machine the large ones go through the `SlotFile`, so the parent can write a worker's
+output without ever reading it. Those that lie in `SharedBuffers` are not even copied.
 """
 
+import copyreg
 import io
-import os
 import pickle
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple, Protocol
 
 from tetrisbatch import _system
 from tetrisbatch._errors import OnlyInParentError
 from tetrisbatch._workers.runners.runner import Call, T
+from tetrisbatch._workers.runners.shared_buffers import SharedBuffers
+from tetrisbatch._workers.runners.slot_file import SlotFile
 
 MOST_SENT = 1 << 24  # A call whose results have more bytes is run by the parent instead.
 _LEAST_SHARED = 4096  # Fewer bytes are sent faster than they are mapped.
 
-Stored = bytes | range  # These are the bytes themselves, or their place in the shared memory.
+# These are the bytes themselves, their range in the slot, or their slice of the shared buffers.
+Stored = bytes | range | slice
 Packet = list[Stored]  # It has a pickle, and then the content of each memoryview.
 
 
-class Slot:
-    """The room in the shared memory that one call has, for itself and for its results.
+class Connection(Protocol):
+    """One end of the pipe between the parent and a worker."""
 
-    `memory` is the descriptor of that file. Where there is none, all bytes stay in the packets.
+    def fileno(self) -> int: ...
+    def send_bytes(self, pickled: bytes, /) -> None: ...
+    def recv(self) -> Any: ...
+
+
+class Slot:
+    """The room in the slot file that one call has, for itself and for its results.
+
+    Where there is no such file, all bytes stay in the packets. `buffers` are given only if both
+    sides see them.
     """
 
-    def __init__(self, memory: int | None = None, room: range = range(0)) -> None:
-        self._memory = memory
+    def __init__(
+        self,
+        file: SlotFile | None = None,
+        room: range = range(0),
+        buffers: SharedBuffers | None = None,
+    ) -> None:
+        self._file = file
+        self._buffers = buffers
         self.room = room  # It shrinks as it is used.
 
     def pack(self, value: object) -> Packet:
         buffers: list[pickle.PickleBuffer] = []
         stream = io.BytesIO()
-        pickler = _Pickler(stream, protocol=5, buffer_callback=buffers.append)
+        pickler = pickle.Pickler(stream, protocol=5, buffer_callback=buffers.append)
+        pickler.dispatch_table = {**copyreg.dispatch_table, memoryview: _reduce_view}
         pickler.dump(value)
         return [self._store(stream.getbuffer()), *(self._store(each.raw()) for each in buffers)]
 
@@ -44,13 +64,13 @@ class Slot:
         return pickle.loads(pickled, buffers=buffers)
 
     def _store(self, data: memoryview) -> Stored:
-        if self._memory is None or not _LEAST_SHARED <= len(data) <= len(self.room):
+        if self._buffers and (shared := self._buffers.place_of(data)):
+            return shared
+        if self._file is None or not _LEAST_SHARED <= len(data) <= len(self.room):
             return bytes(data)
         place = self.room[: len(data)]
-        try:
-            if os.pwrite(self._memory, data, place.start) < len(data):
-                return bytes(data)
-        except OSError:  # `ulimit -f` holds for files in memory too.
+        is_written = self._file.try_to_write(data, place)
+        if not is_written:
             return bytes(data)
         self.room = self.room[len(data) :]
         return place
@@ -58,15 +78,15 @@ class Slot:
     def _load(self, stored: Stored) -> bytes | memoryview:
         if isinstance(stored, bytes):
             return stored
-        assert self._memory is not None
-        return _system.view_of_file(self._memory, stored.start, stored.stop)
+        if isinstance(stored, slice):
+            assert self._buffers is not None
+            return self._buffers.at(stored)
+        assert self._file is not None
+        return self._file.view(stored)
 
 
-class _Pickler(pickle.Pickler):
-    def reducer_override(self, value: object) -> Any:
-        if type(value) is memoryview:
-            return memoryview, (pickle.PickleBuffer(value),)
-        return NotImplemented
+def _reduce_view(view: memoryview) -> tuple[Any, ...]:
+    return memoryview, (pickle.PickleBuffer(view),)
 
 
 class Reply(NamedTuple):
@@ -76,6 +96,16 @@ class Reply(NamedTuple):
     error: Exception | None = None
 
 
+def serve(parent: Connection, memory: int | None, buffers: SharedBuffers | None = None) -> None:
+    """Run the parent's calls, until its end of the pipe closes. This is all that a worker does."""
+    _system.take_signals_as_a_worker()
+    file = None if memory is None else SlotFile(memory)
+    with suppress(EOFError, ConnectionError):
+        while True:
+            call, room = parent.recv()
+            parent.send_bytes(pickle.dumps(run_packed(call, Slot(file, room, buffers))))
+
+
 def run_packed(call: Packet, slot: Slot) -> Reply:
     """Run a call in a worker. Each result is packed at once, so the worker holds only one."""
     results: list[Packet] = []
@@ -83,7 +113,7 @@ def run_packed(call: Packet, slot: Slot) -> Reply:
     try:
         for result in slot.unpack(call)():
             results.append(slot.pack(result))
-            size += sum(map(len, results[-1]))
+            size += sum(len(part) for part in results[-1] if not isinstance(part, slice))
             # A lone result is sent whatever its size, as the parent too would hold all of it.
             if size > MOST_SENT and len(results) > 1:
                 raise OnlyInParentError

@@ -9,18 +9,20 @@ import pickle
 import weakref
 from collections import deque
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from itertools import count
-from multiprocessing.connection import Connection, Pipe, wait
-from multiprocessing.process import BaseProcess
-from typing import NamedTuple, NoReturn
+from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from tetrisbatch import _system
-from tetrisbatch._workers.runners.packets import Reply, Slot, results_of
-from tetrisbatch._workers.runners.process import start_worker, stop_worker
+from tetrisbatch._workers.runners import forked
+from tetrisbatch._workers.runners.packets import Connection, Reply, Slot, results_of
 from tetrisbatch._workers.runners.runner import CALLS_PER_CORE, Call, T
+from tetrisbatch._workers.runners.shared_buffers import SharedBuffers
+from tetrisbatch._workers.runners.slot_file import SLOT_SIZE, SlotFile
 
-SLOT_SIZE = 1 << 25  # Only the bytes that are in use take memory.
+if TYPE_CHECKING:
+    from multiprocessing.process import BaseProcess
+
 KEPT_DESCRIPTORS = 24  # They are left for the output and for a tall stack's files.
 DESCRIPTORS_PER_WORKER = 3
 # So many merges may share the pool at once: one plays tasks, and one may count their lines ahead.
@@ -29,8 +31,9 @@ _MOST_QUEUED = _MERGES * CALLS_PER_CORE
 
 
 class _Worker(NamedTuple):
-    process: BaseProcess
+    process: "forked.Process | BaseProcess"
     pipe: Connection
+    buffers: SharedBuffers | None  # Only a forked worker sees them.
     pending: deque[int]  # These are the slots of the calls that it has yet to answer, in order.
 
 
@@ -41,13 +44,16 @@ class Pool:
     not forked imports the program's main module only if the calls `needs_main`.
     """
 
-    def __init__(self, size: int, needs_main: bool = False) -> None:
+    def __init__(
+        self, size: int, needs_main: bool = False, buffers: SharedBuffers | None = None
+    ) -> None:
         # Only a low `ulimit -n` makes these limits count. A worker takes its own descriptors,
         # and needs a pending call from each merge, which may hold an input open.
         spare = max(0, _system.spare_descriptors() - KEPT_DESCRIPTORS)
         self._size = min(size, spare // (DESCRIPTORS_PER_WORKER + _MERGES))
         self._most_pending = (spare - DESCRIPTORS_PER_WORKER * self._size) // _MERGES
         self._needs_main = needs_main
+        self._buffers = buffers
         self._workers: list[_Worker] = []
         self._replies: dict[int, Reply] = {}  # They wait here, by slot, until their turn comes.
         self._free_slots: list[int] = []
@@ -57,8 +63,10 @@ class Pool:
         # This serves if an interrupt comes just before `close` is called.
         weakref.finalize(self, _clean_up, self._cleanup, self._owner)
         self._memory = _system.create_memory_file()
+        self._slot_file = None
         if self._memory is not None:
             self._cleanup.callback(os.close, self._memory)
+            self._slot_file = SlotFile(self._memory)
 
     def max_pending(self) -> int:
         return max(1, min(CALLS_PER_CORE * self._size, self._most_pending))
@@ -69,27 +77,44 @@ class Pool:
         if not self._workers:
             return call()
         number = self._free_slots.pop() if self._free_slots else next(self._new_slots)
-        slot = Slot(self._memory, range(number * SLOT_SIZE, (number + 1) * SLOT_SIZE))
-        packet = slot.pack(call)
         worker = min(self._workers, key=lambda worker: len(worker.pending))
+        room = range(number * SLOT_SIZE, (number + 1) * SLOT_SIZE)
+        slot = Slot(self._slot_file, room, worker.buffers)
+        packet = slot.pack(call)
         self._send(worker, pickle.dumps((packet, slot.room)))
         worker.pending.append(number)
         return self._future(call, number, slot)
 
     def close(self) -> None:
         _clean_up(self._cleanup, self._owner)
+        self._slot_file = None  # Its mapping ends with the last view of it.
 
     def _add_worker(self) -> None:
         try:
             with _system.stop_signals_deferred():  # An interrupt must find the worker listed.
-                ours, theirs = Pipe()
-                self._cleanup.enter_context(ours)
-                with theirs:
-                    process = start_worker(theirs, self._memory, self._needs_main)
-                self._cleanup.callback(stop_worker, process)
-                self._workers.append(_Worker(process, ours, deque()))
+                self._workers.append(self._fork() if forked.may_fork() else self._spawn())
         except (OSError, EOFError):
             self._size = len(self._workers)
+
+    def _fork(self) -> _Worker:
+        ours, theirs = map(forked.Pipe, _system.two_way_pipe())
+        self._cleanup.callback(ours.close)
+        with closing(theirs):
+            process = forked.Process(theirs, self._memory, self._buffers)
+        self._cleanup.callback(process.stop)
+        return _Worker(process, ours, self._buffers, deque())
+
+    def _spawn(self) -> _Worker:
+        from multiprocessing.connection import Pipe
+
+        from tetrisbatch._workers.runners.process import start_worker, stop_worker
+
+        ours, theirs = Pipe()
+        self._cleanup.enter_context(ours)
+        with theirs:
+            process = start_worker(theirs, self._memory, self._needs_main)
+        self._cleanup.callback(stop_worker, process)
+        return _Worker(process, ours, None, deque())
 
     def _send(self, worker: _Worker, request: bytes) -> None:
         # A worker reads nothing while it sends a reply. So if a request might not fit in the pipe,
@@ -104,10 +129,8 @@ class Pool:
     def _future(self, call: Call[T], number: int, slot: Slot) -> Iterator[T]:
         while number not in self._replies:
             busy = {worker.pipe: worker for worker in self._workers if worker.pending}
-            ready = wait(busy)
-            for pipe, worker in busy.items():
-                if pipe in ready:
-                    self._receive(worker)
+            for pipe in _system.wait_for_any(busy):
+                self._receive(busy[pipe])
         yield from results_of(self._replies.pop(number), slot, call)
         self._free_slots.append(number)
 
@@ -119,7 +142,7 @@ class Pool:
         self._replies[worker.pending.popleft()] = reply
 
 
-def _report_death(process: BaseProcess) -> NoReturn:
+def _report_death(process: "forked.Process | BaseProcess") -> NoReturn:
     process.join()
     status = process.exitcode or 0
     how = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"

@@ -1,6 +1,5 @@
-"""One worker process: how it starts, what it does, and how it ends."""
+"""A worker that is not forked. `multiprocessing` starts it as a new interpreter."""
 
-import gc
 import multiprocessing
 import multiprocessing.process
 import multiprocessing.reduction
@@ -8,29 +7,16 @@ import os
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from types import ModuleType
 from typing import Any
 
-from tetrisbatch import _system
-from tetrisbatch._workers.runners.packets import Slot, run_packed
+from tetrisbatch._workers.runners.packets import serve
 
 _running: set[BaseProcess] = set()
 _main_module_lock = threading.Lock()
-
-
-def start_method() -> str:
-    """Return the program's choice if that is safe, and otherwise the fastest method that is.
-
-    A fork copies the locks that other threads hold, such as an import's, and nobody frees them.
-    """
-    chosen = multiprocessing.get_start_method(allow_none=True)
-    if chosen not in (None, "fork"):
-        return str(chosen)
-    is_alone = threading.active_count() == 1
-    return "fork" if is_alone and (chosen or _system.prefers_fork()) else "spawn"
 
 
 def start_worker(pipe: Connection, memory: int | None, needs_main: bool) -> BaseProcess:
@@ -38,13 +24,12 @@ def start_worker(pipe: Connection, memory: int | None, needs_main: bool) -> Base
     if multiprocessing.current_process().daemon:
         raise ChildProcessError("a daemon may not have children")
     chosen = multiprocessing.get_start_method(allow_none=True)
-    method = start_method()
-    is_fork = method == "fork"
-    shared = memory if is_fork or memory is None else _Descriptor(memory)
+    method = "spawn" if chosen in (None, "fork") else chosen
+    shared = None if memory is None else _Descriptor(memory)
     context: Any = multiprocessing.get_context(method)
-    process: BaseProcess = context.Process(target=_serve, args=[pipe, shared, is_fork], daemon=True)
+    process: BaseProcess = context.Process(target=serve, args=[pipe, shared], daemon=True)
     try:
-        with nullcontext() if is_fork or needs_main else _main_module_hidden():
+        with nullcontext() if needs_main else _main_module_hidden():
             process.start()
     finally:
         if chosen is None:  # Starting a process makes the choice, which is the program's to make.
@@ -60,21 +45,8 @@ def stop_worker(process: BaseProcess) -> None:
     _forget({process})
 
 
-def _serve(parent: Connection, memory: int | None, is_fork: bool) -> None:
-    """Run the parent's calls, until its end of the pipe closes."""
-    if is_fork:
-        gc.freeze()  # The parent's garbage is not ours to finalize.
-        keep = {parent.fileno()} if memory is None else {parent.fileno(), memory}
-        _system.drop_inherited_descriptors(keep)
-    _system.take_signals_as_a_worker()
-    with suppress(EOFError, ConnectionError):
-        while True:
-            call, room = parent.recv()
-            parent.send(run_packed(call, Slot(memory, room)))
-
-
 class _Descriptor:
-    """Among the arguments of a process that is not forked, it arrives as an open descriptor."""
+    """Among the arguments of a new process, it arrives as an open descriptor."""
 
     def __init__(self, descriptor: int) -> None:
         self._descriptor = descriptor
