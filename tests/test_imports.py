@@ -27,6 +27,7 @@ MAY_IMPORT = {
         "_splitter",
         "_rules",
         "_engine",
+        "_output",
         "_workers",
         "_workers.runners",
         "_merger",

@@ -29,6 +29,7 @@ from tetrisbatch._workers.task import count_lines_of, play
 
 if TYPE_CHECKING:
     from tetrisbatch._input.tables.columns import Columns
+    from tetrisbatch._output.format import LateNumbers
     from tetrisbatch._workers.runners.cluster import Cluster
 
 # A stream's tasks hold their text, and one stream cannot feed more workers than so many do.
@@ -36,6 +37,7 @@ MOST_PENDING_OF_A_STREAM = 12
 PENDING_TEXT = 24 << 20  # They share so many bytes, as a larger task costs less for each byte.
 LONE_BUFFER = 1 << 19  # One worker reads so many bytes at a time.
 SPARE_BUFFERS = 4  # The splitter holds a few blocks too.
+MOST_WORKERS_NUMBERED_LATE = 4  # The parent could not put in the line numbers of more.
 
 Route = Callable[[Iterator[Task], Runner], Iterator[Result]]
 
@@ -124,6 +126,9 @@ class Pipeline:
         return play(self._job, self.tally.place, tasks)
 
     def _play_files(self, tasks: Iterator[Task], runner: Runner) -> Iterator[Result]:
+        late = self._late_numbers()
+        if late:
+            return self._play_and_number(tasks, runner, late)
         placed = self._with_places(tasks, counter=runner)
         return merge(runner, (partial(play, self._job, place, [task]) for place, task in placed))
 
@@ -158,6 +163,24 @@ class Pipeline:
             yield from play(self._job, self.tally.place, from_start)
         else:
             yield from long_line.report(self._job, self.tally.place, list(from_start), game.record)
+
+    # Two ways to line numbers, which a worker cannot know by itself
+
+    def _late_numbers(self) -> "LateNumbers | None":
+        """Return the format's way to have the parent put them in, if that serves this run."""
+        has_few_workers = not self._cluster and self._workers <= MOST_WORKERS_NUMBERED_LATE
+        if self._job.format.needs_line_numbers and has_few_workers and not self._job.parts:
+            return self._job.format.late_numbers
+        return None
+
+    def _play_and_number(
+        self, tasks: Iterator[Task], runner: Runner, late: "LateNumbers"
+    ) -> Iterator[Result]:
+        job = self._job._replace(format=self._job.format._replace(new_sink=late.new_sink))
+        filler = late.new_filler()
+        for result in merge(runner, (partial(play, job, Place(), [task]) for task in tasks)):
+            first_line = self.tally.place.line_in(result.input)
+            yield result._replace(output=filler.filled(result.output, first_line))
 
     def _with_places(self, tasks: Iterator[Task], counter: Runner) -> Iterator[tuple[Place, Task]]:
         """Tell each task its first line's number, if the format shows it, by counting ahead."""

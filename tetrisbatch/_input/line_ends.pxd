@@ -4,8 +4,8 @@ cdef enum:
     LF = 10
     CR = 13
     MOST_RETURNS = 8  # So many CRs before an LF still belong to its line end.
-    STRIDE = 64  # So many bytes are searched for CRs at once.
+    STRIDE = 64  # So many bytes are searched at once.
 
-cdef extern from "returns.h":
-    uint64_t returns_in_stride(const unsigned char* text) nogil
+cdef extern from "strides.h":
+    uint64_t matches_in_stride(const unsigned char* text, unsigned char byte) nogil
     int lowest_bit "__builtin_ctzll"(uint64_t bits) nogil

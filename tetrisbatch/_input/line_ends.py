@@ -23,7 +23,7 @@ from cython.cimports.tetrisbatch._input.line_ends import (
     MOST_RETURNS,
     STRIDE,
     lowest_bit,
-    returns_in_stride,
+    matches_in_stride,
 )
 
 from tetrisbatch._input.sources import AnyBlock
@@ -134,7 +134,7 @@ def _converted(block: bytes) -> object:
     # For speed, whole strides are copied, and the copy is closed up over each dropped CR.
     while start + 2 * STRIDE <= size:
         memcpy(copy + start, text + start, STRIDE)
-        returns: uint64_t = returns_in_stride(text + start)
+        returns: uint64_t = matches_in_stride(text + start, CR)
         while returns:
             at = start + lowest_bit(returns)
             returns &= returns - 1

@@ -2,7 +2,8 @@
 """Takes the name off the front of each line, for `--id`, and leaves the moves.
 
 A name ends at the first tab, comma or semicolon, or is quoted as in CSV. A *raw* name is as it
-was written, quotes and all.
+was written, quotes and all. Most lines are *simple*, and take a short cut: they lie within one
+block, and have a good name and no quote.
 """
 
 import re
@@ -10,7 +11,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 import cython
+from cython.cimports.cpython.bytearray import PyByteArray_FromStringAndSize, PyByteArray_Resize
+from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.libc.string import memchr, memcmp, memcpy
+from cython.cimports.tetrisbatch._input.line_ends import LF, STRIDE, lowest_bit, matches_in_stride
 from cython.cimports.tetrisbatch._input.quotes import QuoteCheck
 
 from tetrisbatch._errors import InputError, Mistake
@@ -21,6 +25,10 @@ LONGEST_NAME = 4096  # A name may have so many bytes.
 _LONGEST_NAME = cython.declare(cython.Py_ssize_t, LONGEST_NAME)
 _QUOTED = b'"((?:[^"]|"")*)"'
 _NOT_FOUND = cython.declare(cython.Py_ssize_t, -1)
+# A name is simple up to such a byte. The last of them starts a byte-order mark.
+_STOPS_SIMPLE_NAME = cython.declare(
+    cython.uchar[256], [byte in b",;\t\n\0\xef" for byte in range(256)]
+)
 
 
 def name_text(raw: bytes) -> str:
@@ -66,6 +74,7 @@ class NameSplitter:
     is_past_name: cython.bint
     is_bad: cython.bint  # The unfinished line has a bad name, so its moves are dropped.
     quotes: QuoteCheck
+    simple_lines = cython.declare(cython.Py_ssize_t, visibility="readonly")  # It counts them.
 
     def __init__(self) -> None:
         self.reset()
@@ -81,9 +90,12 @@ class NameSplitter:
         self.unread = b""
         text: cython.p_const_uchar = joined
         size: cython.Py_ssize_t = len(joined)
-        all_moves, all_names = bytearray(size), bytearray(self.name) + bytes(size)
+        # These are not filled with zeros first, as that would take as long as copying the lines.
+        all_moves = PyByteArray_FromStringAndSize(cython.NULL, size)
+        all_names = PyByteArray_FromStringAndSize(cython.NULL, len(self.name) + size)
         first_move: cython.p_char = all_moves
         first_name: cython.p_char = all_names
+        memcpy(first_name, cython.cast(cython.p_char, self.name), len(self.name))
         moves: cython.p_char = first_move
         names: cython.p_char = first_name + len(self.name)
         name: cython.p_char = first_name  # The current line's name starts here.
@@ -92,6 +104,17 @@ class NameSplitter:
         at: cython.Py_ssize_t = 0
         next_quote: cython.Py_ssize_t = _NOT_FOUND  # Most logs have none, so it is rarely sought.
         while at < size:
+            if next_quote < at:
+                next_quote = _find(text, at, size, ord('"'))
+            if not self.is_past_name:
+                simple: Sizes = _copy_simple_line(text + at, next_quote - at, names, moves)
+                if simple.moves_size:
+                    names = name = names + simple.name_size
+                    moves += simple.moves_size
+                    at += simple.name_size + simple.moves_size
+                    row += 1
+                    self.simple_lines += 1
+                    continue
             end: cython.Py_ssize_t = _find(text, at, size, ord("\n"))
             if not self.is_past_name:
                 if end - at >= 3 and memcmp(text + at, b"\xef\xbb\xbf", 3) == 0:
@@ -131,8 +154,37 @@ class NameSplitter:
                 self.is_past_name = self.is_bad = False
             at = end + 1
         self.name = name[: names - name]
-        del all_moves[moves - first_move :]
+        PyByteArray_Resize(all_moves, moves - first_move)
         return Lines(all_moves, first_name[: names - first_name], errors)
+
+
+# Each size counts the byte that ends the part. Both are 0 for a line that is not simple.
+Sizes = cython.struct(name_size=cython.Py_ssize_t, moves_size=cython.Py_ssize_t)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _copy_simple_line(
+    line: cython.p_const_uchar, size: cython.Py_ssize_t, name: cython.p_char, moves: cython.p_char
+) -> Sizes:
+    """Copy a line's two parts while seeking their ends, within `size` bytes that have no quote."""
+    length: cython.Py_ssize_t = 0
+    longest: cython.Py_ssize_t = min(size - 1, _LONGEST_NAME)
+    while length < longest and not _STOPS_SIMPLE_NAME[line[length]]:
+        name[length] = line[length]
+        length += 1
+    if line[length] in b",;\t":
+        name[length] = LF
+        rest: cython.p_const_uchar = line + length + 1
+        start: cython.Py_ssize_t = 0
+        while length + 1 + start + STRIDE <= size:
+            memcpy(moves + start, rest + start, STRIDE)
+            line_ends: uint64_t = matches_in_stride(rest + start, LF)
+            if line_ends:
+                return Sizes(length + 1, start + lowest_bit(line_ends) + 1)
+            start += STRIDE
+    return Sizes(0, 0)
 
 
 @cython.cfunc

@@ -8,6 +8,7 @@ arrow                     the table that Parquet is made from, and that Python's
 columns                   which columns a table has, and what ours hold
 kept                      the columns that `--keep` copies from the input
 buffers, cells, digits    how values are put into Arrow's arrays, CSV's cells, and text
+gaps                      line numbers that are put into CSV afterwards
 files                     standard output, or a file that appears whole or not at all
 parts                     a folder of numbered parts
 """

@@ -8,12 +8,14 @@ from cython.cimports.libc.string import memcpy
 from cython.cimports.tetrisbatch._engine.records import BAD, Records
 from cython.cimports.tetrisbatch._engine.table import Index, Text
 from cython.cimports.tetrisbatch._output.digits import LONGEST_NUMBER, TextSink, put
+from cython.cimports.tetrisbatch._output.gaps import Gap, Gaps
 
 from tetrisbatch._engine import RECORD_COLUMNS
 from tetrisbatch._input.names import name_text
 from tetrisbatch._output.cells import FORMULA_STARTS, kept_cells, text_cell
 from tetrisbatch._output.columns import COLUMNS, Headings
-from tetrisbatch._output.format import Format, PlayedLines, text_writer
+from tetrisbatch._output.format import Format, LateNumbers, PlayedLines, text_writer
+from tetrisbatch._output.gaps import GapFiller, SinkWithGaps
 
 # The hot loop knows a column by its index in COLUMNS.
 _FILE = cython.declare(cython.int, COLUMNS.index("file"))
@@ -34,7 +36,9 @@ _MOST_GROWTH = 5  # A name's byte becomes at most so many, as its escape and a g
 def csv_format(headings: Headings) -> Format:
     header = b",".join(map(text_cell, headings.all)) + b"\n"
     writer = partial(text_writer, header=header)
-    return Format(partial(CsvSink, headings), output_ratio=1, writer=writer)
+    new_sink = partial(CsvSink, headings)
+    late_numbers = LateNumbers(partial(SinkWithGaps, new_sink), GapFiller)
+    return Format(new_sink, output_ratio=1, writer=writer, late_numbers=late_numbers)
 
 
 @cython.final
@@ -42,9 +46,11 @@ def csv_format(headings: Headings) -> Format:
 class CsvSink(TextSink):
     columns: bytes  # Each byte is the index in COLUMNS of one of our columns to write.
     kept_count: Index
+    gaps: Gaps  # If they are given, line numbers are left out of the text and listed there.
 
-    def __init__(self, headings: Headings) -> None:
+    def __init__(self, headings: Headings, gaps: Gaps | None = None) -> None:
         super().__init__()
+        self.gaps = gaps
         self.columns = bytes(map(COLUMNS.index, headings.ours))
         self.kept_count = len(headings.kept)
 
@@ -59,6 +65,12 @@ class CsvSink(TextSink):
         longest_row = len(file) + len(self.columns) * LONGEST_NUMBER
         texts = _MOST_GROWTH * len(names) + sum(map(len, causes.values())) + sum(map(len, fronts))
         cursor: cython.p_char = self.room(longest_row * records.count + texts)
+        text_start: cython.p_char = cursor - self.size
+        gap: cython.pointer[Gap] = cython.NULL
+        if self.gaps is not None:
+            gap = cython.cast(
+                cython.pointer[Gap], self.gaps.room(cython.sizeof(Gap) * records.count)
+            )
 
         # These are locals, as the compiler must suppose that a store changes any field.
         columns: Text = self.columns
@@ -68,7 +80,7 @@ class CsvSink(TextSink):
         cells: cython.pointer[Index] = records.cells
         room: Index = records.room
         is_left_out: cython.p_char = lines.is_left_out
-        first_line: Index = lines.first_line
+        first_line: Index = self.gaps.lines if gap else lines.first_line
         next_name: Text = names
         row: Index
         place: Index
@@ -90,6 +102,9 @@ class CsvSink(TextSink):
                     if not is_bad:
                         number: Index = cells[(column - _FIRST_OF_RECORD) * room + row]
                         cursor = put(self, digits, cursor, number) - 1
+                elif column == _LINE and gap:
+                    gap[0] = Gap(cursor - text_start, first_line + row)
+                    gap += 1
                 elif column == _LINE:
                     cursor = put(self, digits, cursor, first_line + row) - 1
                 elif column == _FILE:
@@ -103,11 +118,15 @@ class CsvSink(TextSink):
                 cursor[0] = ord(",")
                 cursor += 1
             cursor -= 1  # The last comma gives way to the line end.
-            if cursor == row_start:  # A lone empty cell would be a blank line, which readers drop.
+            # A lone empty cell would be a blank line, which readers drop. A gap is not empty.
+            if cursor == row_start and not gap:
                 cursor = _put_text(cursor, b'""')
             cursor[0] = ord("\n")
             cursor += 1
         self.written(cursor)
+        if gap:
+            self.gaps.written(cython.cast(cython.p_char, gap))
+            self.gaps.lines += records.count
 
 
 def _kept_fronts(lines: PlayedLines, count: int) -> list[bytes]:

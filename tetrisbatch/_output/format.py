@@ -52,6 +52,17 @@ def text_writer(write: Write, header: bytes = b"") -> Iterator[Write]:
     yield write
 
 
+class Filler(Protocol):
+    def filled(self, piece: Any, first_line: int) -> object: ...
+
+
+class LateNumbers(NamedTuple):
+    """A way to show line numbers that the sink is not told: see `gaps.py`."""
+
+    new_sink: Callable[[], Sink]  # It leaves a gap for each number.
+    new_filler: Callable[[], Filler]
+
+
 class Format(NamedTuple):
     """It is pickled for the workers."""
 
@@ -60,7 +71,8 @@ class Format(NamedTuple):
     suffix: str = ""  # It ends the name of a part.
     is_binary: bool = False  # It is not written to a terminal.
     writer: Writer = text_writer
-    needs_line_numbers: bool = False  # On several workers, they cost a second reading.
+    needs_line_numbers: bool = False
+    late_numbers: LateNumbers | None = None  # Without them, workers need a second reading.
     needs_errors: bool = False
     needs_peak: bool = False
 
