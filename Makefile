@@ -31,7 +31,8 @@ sanitize: .venv/dev
 		../../$(BIN)/python setup.py --quiet build_ext --inplace
 	cd build/sanitize && LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) PYTHONMALLOC=malloc \
 		ASAN_OPTIONS=detect_leaks=0 ../../$(BIN)/python -m pytest --capture=no --timeout=900 \
-		tests/engine tests/input/test_line_ends.py tests/input/test_names.py::test_names_may_break_off_anywhere
+		tests/engine tests/input/test_line_ends.py tests/input/test_names.py::test_names_may_break_off_anywhere \
+		tests/input/test_names.py::test_the_short_cut_changes_nothing tests/output/test_gaps.py::test_filled_gaps_give_the_same_text
 
 bench: all .venv/dev
 	$(BIN)/python -m tests.bench $(ARGS)

@@ -8,7 +8,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
 
-from tests.commands import execute, script, shell, tetrisbatch
+from tests.commands import execute, linux_only, script, shell, tetrisbatch
 from tetrisbatch import InputError, Rules, heights
 from tetrisbatch._splitter import files, streams
 
@@ -91,6 +91,24 @@ def test_a_named_pipe_on_workers(games, tmp_path, monkeypatch, replies, has_memf
     threading.Thread(target=pipe.write_bytes, args=[games.text * 90], daemon=True).start()
     assert list(heights(pipe, workers=2, chunk_size=4096)) == numbers(games.output) * 90
     assert replies
+
+
+@linux_only
+@pytest.mark.parametrize("start_method", ["fork", "spawn"])
+def test_a_pipe_s_text_reaches_forked_workers_without_a_copy(big, start_method):
+    program = f"""
+import multiprocessing, sys, tetrisbatch
+from tetrisbatch._workers.runners.packets import Slot
+multiprocessing.set_start_method({start_method!r})
+sent, pack = [], Slot.pack
+Slot.pack = lambda *arguments: sent.append(pack(*arguments)) or sent[-1]
+print(sum(tetrisbatch.heights("/dev/fd/9", workers=2)))
+print(*{{type(packet[-1]).__name__ for packet in sent if len(packet) > 1}} - {{"bytes"}})
+"""
+    done = shell('cat "$1" | "$2" -c "$3" 9<&0 < /dev/null', big, sys.executable, program)
+    total, place = done.stdout.split()
+    assert int(total) == sum(heights(big, workers=1))
+    assert place == {"fork": "slice", "spawn": "range"}[start_method]
 
 
 def test_custom_rules_reach_the_workers(tmp_path, replies):

@@ -189,6 +189,8 @@ def create_memory_file() -> int | None:
 
 def map_memory_file(descriptor: int, size: int) -> memoryview:
     """Map the start of that file for writing, if Linux can. Otherwise return an empty view."""
+    if MAPS_SLOWLY:
+        return memoryview(b"")
     try:
         os.posix_fallocate(descriptor, size - 1, 1)  # Unlike `ftruncate`, this never shortens it.
         return memoryview(mmap.mmap(descriptor, size))

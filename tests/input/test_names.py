@@ -102,6 +102,25 @@ def test_a_pipe_s_next_line_can_clear_a_name():
         assert [run.stdout.readline(), run.stdout.readline()] == [b"s1,2\n", b"g2,1\n"]
 
 
+line_parts = st.sampled_from(['"', *",;\t a\0\n", "g1,", "\n\ufeff", "\uff21", "Q0," * 21, "\ng\t"])
+
+
+@given(st.lists(line_parts, max_size=30))
+def test_the_short_cut_changes_nothing(parts):
+    text = "".join(["g1,Q0\ng2;", "Q0," * 50, "\n", *parts, "\n", "," * 64, "\n"]).encode()
+    fast, slow = NameSplitter(), NameSplitter()
+    whole = fast.split(text)
+    pieces = [slow.split(text[at : at + 1]) for at in range(len(text))]
+    assert whole.moves == b"".join(piece.moves for piece in pieces)
+    assert whole.names == b"".join(piece.names for piece in pieces if b"\n" in piece.names)
+    assert fast.simple_lines > 0 == slow.simple_lines
+    causes, row = {}, 0
+    for piece in pieces:
+        causes |= {row + n: error.cause for n, error in piece.errors.items()}
+        row += piece.moves.count(b"\n")
+    assert causes == {row: error.cause for row, error in whole.errors.items()}
+
+
 @given(st.lists(st.sampled_from(['"', ",", " ", "a", "\0", "\n", "\n\ufeff"])), st.integers(1, 4))
 def test_names_may_break_off_anywhere(characters, size):
     text, splitter = "".join([*characters, "\n"]).encode(), NameSplitter()

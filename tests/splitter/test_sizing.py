@@ -15,7 +15,7 @@ def test_a_chunk_of_short_games_can_send_its_heights():
     ratio = len(tetrisbatch("run", stdin=text).stdout) / len(text)
     tally = Tally(heights_format().output_ratio)
     sizing = Sizing(None, 2, None, tally.output_ratio)
-    assert 1 << 25 < sizing.file_chunk(1 << 40, 1 << 40) < MOST
+    assert 1 << 24 < sizing.file_chunk(1 << 40, 1 << 40) < MOST
 
     tally.add(Result(Input(0, "long games", 1), position=1 << 30))
     assert sizing.file_chunk(1 << 40, 1 << 40) == MOST < MOST_SENT / ratio

@@ -12,17 +12,20 @@ from hypothesis import strategies as st
 from tetrisbatch._input.decoding import plain_text
 from tetrisbatch._input.file_objects import FileObject
 from tetrisbatch._input.items import Items
+from tetrisbatch._input.local_stream import LocalStream
 from tetrisbatch._input.top import Top
 from tetrisbatch._splitter import files, streams
-from tetrisbatch._splitter.sizing import Sizing
+from tetrisbatch._splitter.sizing import USUAL_OUTPUT, Sizing
 from tetrisbatch._splitter.splitter import Splitter
+from tetrisbatch._workers.runners.shared_buffers import SharedBuffers
 
 TEXT = b"Q0,I4\n" * 1000
 
 
 def tasks_of(*inputs, workers=2, cluster=None, size=1000, skip_lines=0):
     inputs = [str(each) if isinstance(each, os.PathLike) else each for each in inputs]
-    return Splitter(inputs, Top(skip_lines), Sizing(size, workers, cluster, lambda: 0.1)).tasks()
+    sizing = Sizing(size, workers, cluster, lambda: 0.1)
+    return Splitter(inputs, Top(skip_lines), sizing, SharedBuffers(2, 37).lend).tasks()
 
 
 def routes(tasks):
@@ -76,6 +79,12 @@ def test_the_last_chunk_before_a_wait_is_the_parent_s():
     os.close(writing)
 
 
+def test_a_stream_s_chunks_shrink_if_their_output_is_dense():
+    sizing = Sizing(None, 2, None, lambda: USUAL_OUTPUT / 600)
+    tasks = Splitter([FileObject(io.BytesIO(TEXT))], Top(), sizing, lend=None).tasks()
+    assert [sum(map(len, task.chunks[0].text)) for task in tasks] == [600] * 10
+
+
 def test_items_are_drawn_by_their_size():
     drawn = []
     games = (drawn.append(game) or game for game in ["Q0"] * 40_000 + ["Q0," * 10_000] * 9000)
@@ -88,8 +97,13 @@ def test_items_are_drawn_by_their_size():
 saved_texts = st.lists(st.sampled_from([b"x", b"x" * 30, b"\r", b"\n", b"\r\n", b"\r\r\n"]))
 
 
-@given(saved_texts.map(b"".join), st.integers(1, 20), st.integers(0, 3), st.booleans())
-def test_the_chunks_are_the_plain_text(tmp_path_factory, text, size, skip_lines, is_file):
+@given(
+    saved_texts.map(b"".join),
+    st.integers(1, 20),
+    st.integers(0, 3),
+    st.sampled_from(["file", "object", "pipe"]),
+)
+def test_the_chunks_are_the_plain_text(tmp_path_factory, text, size, skip_lines, kind):
     (path := tmp_path_factory.getbasetemp() / "saved").write_bytes(text)
     plain = b"".join(plain_text(FileObject(io.BytesIO(text))))
     with pytest.MonkeyPatch.context() as patch:
@@ -97,7 +111,10 @@ def test_the_chunks_are_the_plain_text(tmp_path_factory, text, size, skip_lines,
         patch.setattr(files, "SHORTEST_SEGMENT", 7)
         patch.setattr(files, "FILE_BLOCK", 5)
         patch.setattr(streams, "LONGEST_HELD", 25)
-        source = path if is_file else FileObject(io.BytesIO(text))
+        if kind == "pipe":  # Such a source reads into the lent buffers.
+            source = LocalStream(os.open(path, os.O_RDONLY), "pipe")
+        else:
+            source = path if kind == "file" else FileObject(io.BytesIO(text))
         tasks = list(tasks_of(source, size=size, skip_lines=skip_lines))
     found = b"".join(bytes(b.moves) for task in tasks for c in task.chunks for b in c.lines(3))
     assert found == b"".join(plain.splitlines(keepends=True)[skip_lines:])

@@ -103,15 +103,17 @@ class NameSplitter:
         row: cython.Py_ssize_t = 0
         at: cython.Py_ssize_t = 0
         next_quote: cython.Py_ssize_t = _NOT_FOUND  # Most logs have none, so it is rarely sought.
+        name_size: cython.Py_ssize_t
+        moves_size: cython.Py_ssize_t
         while at < size:
             if next_quote < at:
                 next_quote = _find(text, at, size, ord('"'))
             if not self.is_past_name:
-                simple: Sizes = _copy_simple_line(text + at, next_quote - at, names, moves)
-                if simple.moves_size:
-                    names = name = names + simple.name_size
-                    moves += simple.moves_size
-                    at += simple.name_size + simple.moves_size
+                name_size, moves_size = _copy_simple_line(text + at, next_quote - at, names, moves)
+                if moves_size:
+                    names = name = names + name_size
+                    moves += moves_size
+                    at += name_size + moves_size
                     row += 1
                     self.simple_lines += 1
                     continue
@@ -158,17 +160,16 @@ class NameSplitter:
         return Lines(all_moves, first_name[: names - first_name], errors)
 
 
-# Each size counts the byte that ends the part. Both are 0 for a line that is not simple.
-Sizes = cython.struct(name_size=cython.Py_ssize_t, moves_size=cython.Py_ssize_t)
-
-
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
 def _copy_simple_line(
     line: cython.p_const_uchar, size: cython.Py_ssize_t, name: cython.p_char, moves: cython.p_char
-) -> Sizes:
-    """Copy a line's two parts while seeking their ends, within `size` bytes that have no quote."""
+) -> tuple[cython.Py_ssize_t, cython.Py_ssize_t]:
+    """Copy a line's two parts while seeking their ends, within `size` bytes that have no quote.
+
+    Return their sizes, each with the byte that ends it. Both are 0 if the line is not simple.
+    """
     length: cython.Py_ssize_t = 0
     longest: cython.Py_ssize_t = min(size - 1, _LONGEST_NAME)
     while length < longest and not _STOPS_SIMPLE_NAME[line[length]]:
@@ -182,9 +183,9 @@ def _copy_simple_line(
             memcpy(moves + start, rest + start, STRIDE)
             line_ends: uint64_t = matches_in_stride(rest + start, LF)
             if line_ends:
-                return Sizes(length + 1, start + lowest_bit(line_ends) + 1)
+                return length + 1, start + lowest_bit(line_ends) + 1
             start += STRIDE
-    return Sizes(0, 0)
+    return 0, 0
 
 
 @cython.cfunc

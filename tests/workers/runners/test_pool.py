@@ -44,7 +44,7 @@ def test_under_a_limit_on_processes(games, monkeypatch, workers, allowed):
         return fork()
 
     monkeypatch.setattr(os, "fork", fork)
-    monkeypatch.setattr("tetrisbatch._workers.runners.process.start_method", lambda: "fork")
+    monkeypatch.setattr("tetrisbatch._workers.runners.forked.may_fork", lambda: True)
     found = heights(games.path, workers=8, chunk_size=512)
     assert "".join(f"{height}\n" for height in found) == games.output
 

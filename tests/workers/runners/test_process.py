@@ -4,18 +4,22 @@ import sys
 
 import pytest
 
-from tests.commands import execute
+from tests.commands import execute, linux_only
 
 # The script has no main guard, so it would print twice if a worker ran it again.
 START = """
 import multiprocessing, sys, threading, time
-import tetrisbatch
+import psutil, tetrisbatch
 print("started")
+
+def forks():
+    us = psutil.Process()
+    return {"ForkProcess" for child in us.children() if child.cmdline() == us.cmdline()}
 
 def play(source=sys.argv[1], **options):
     found = tetrisbatch.heights(source, workers=2, chunk_size=512, **options)
     first = [next(found) for _ in range(300)]
-    print(*{type(worker).__name__ for worker in multiprocessing.active_children()})
+    print(*{type(worker).__name__ for worker in multiprocessing.active_children()} or forks())
     print(*first, *found, sep="\\n")
 """
 
@@ -35,6 +39,17 @@ def test_every_start_method(tmp_path, games, method, kind):
     assert (
         run_script(tmp_path, games, program) == "started\n" + f"{kind}Process\n{games.output}" * 2
     )
+
+
+@linux_only
+def test_a_fork_does_without_multiprocessing(tmp_path, games):
+    program = """
+import sys, psutil, tetrisbatch
+found = tetrisbatch.heights(sys.argv[1], workers=2, chunk_size=512)
+next(found)
+print(len(psutil.Process().children()), "multiprocessing" in sys.modules)
+"""
+    assert run_script(tmp_path, games, program) == "2 False\n"
 
 
 @pytest.mark.parametrize("method", [None, "fork"])

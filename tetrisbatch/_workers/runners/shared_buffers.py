@@ -5,6 +5,7 @@ again only when every view of it is gone, so no text changes while anything refe
 """
 
 import mmap
+from typing import Any
 
 import cython
 from cython.cimports.cpython.buffer import (
@@ -27,7 +28,8 @@ class SharedBuffers:
         """Return a buffer to fill. If all are in use, it is one that workers cannot see."""
         if not self._free:
             return memoryview(bytearray(self._size))
-        return memoryview(_Loan(self._free.pop(), self._free))
+        loan: Any = _Loan(self._free.pop(), self._free)
+        return memoryview(loan)
 
     def place_of(self, view: memoryview) -> slice | None:
         """Return where a view's bytes are, or None if they are in none of these buffers."""
@@ -42,10 +44,10 @@ class SharedBuffers:
 class _Loan:
     """Every view of a lent buffer keeps this alive. When it dies, the buffer is free again."""
 
-    buffer: object
-    free: list[object]
+    buffer: Any
+    free: list[Any]
 
-    def __init__(self, buffer: object, free: list[object]) -> None:
+    def __init__(self, buffer: Any, free: list[Any]) -> None:
         self.buffer = buffer
         self.free = free
 
