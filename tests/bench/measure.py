@@ -57,13 +57,13 @@ class Bench:
             subprocess.run(["cc", "-O3", "-march=native", source, "-o", program], check=True)
         return program
 
-    def race(self, commands, unchecked=(), runs=None):
+    def race(self, commands, unchecked=(), runs=None, piped_in=""):
         """Figures by name. Only the `unchecked` commands may print something of their own."""
         samples = {name: [] for name in commands}
         expected = None
         for _ in range(runs or self.options.runs):
             for name, command in commands.items():
-                figures, digest = self._run(command)
+                figures, digest = self._run(command, piped_in)
                 samples[name].append(figures)
                 if name not in unchecked and digest != (expected := expected or digest):
                     sys.exit(f"{name} printed other heights than the commands before it")
@@ -73,10 +73,12 @@ class Bench:
             found[name] = Figures(*map(statistics.median, times), max(peaks) * RSS_UNIT / 1e6)
         return found
 
-    def _run(self, command):
+    def _run(self, command, piped_in):
         launch = [sys.executable, "-S", "-c", LAUNCHER, *map(str, command)]
         with open(self.folder / "output", "w+b") as output:
-            done = subprocess.run(launch, stdout=output, stderr=subprocess.PIPE, text=True)
+            done = subprocess.run(
+                launch, input=piped_in, stdout=output, stderr=subprocess.PIPE, text=True
+            )
             if done.returncode:
                 sys.exit(f"{command} failed:\n{done.stderr}")
             output.seek(0)

@@ -4,7 +4,7 @@ import timeit
 from itertools import cycle
 
 from tests.bench.measure import header, row
-from tests.bench.tetris import rate, run
+from tests.bench.tetris import against_release, rate, with_release
 from tests.commands import script
 from tetrisbatch import Rules, height, replay
 from tetrisbatch._tools.generate import generate
@@ -21,19 +21,30 @@ def named_lines(size):
 def report(bench):
     path = bench.workload("random", bench.options.size)
     named = bench.write(named_lines(bench.options.size), "named")
-    header("`random`", "MB/s, 1 worker", "÷ plain", "MB/s, 2 workers", "÷ plain")
-    commands = {}
-    for workers in 1, 2:
-        columns = "line,height,cleared,moves"
-        commands["`run`", workers] = run(path, workers)
-        commands[f"`run --columns {columns}`", workers] = run(path, workers, "--columns", columns)
-        commands["`run --id`", workers] = run(named, workers, "--id")
-        commands["`stats`", workers] = [script("tetrisbatch"), "stats", path, "-w", workers]
-    found = bench.race(commands, unchecked=commands)
-    rates = {key: rate(commands[key][2], figures) for key, figures in found.items()}
-    for name in dict.fromkeys(name for name, _ in commands):
-        pairs = [(rates[name, n], rates[name, n] / rates["`run`", n]) for n in (1, 2)]
-        row(name, *(cell for mb, ratio in pairs for cell in (f"{mb:,.0f}", f"{ratio:.2f}")))
+    columns = "line,height,cleared,moves"
+    cases = {
+        "`run`": (path, ["run"]),
+        f"`run --columns {columns}`": (path, ["run", "--columns", columns]),
+        "`run --id`": (named, ["run", "--id"]),
+        "`stats`": (path, ["stats"]),
+    }
+    titles = "MB/s, 1 worker", "÷ plain", "÷ release", "MB/s, 2 workers", "÷ plain", "÷ release"
+    header("`random`", *titles)
+    plain = {}
+    for name, (source, arguments) in cases.items():
+        commands = {}
+        for workers in "1", "2":
+            command = [script("tetrisbatch"), *arguments, source, "-w", workers]
+            # The report of `stats` may be worded anew, so the release's is not compared.
+            commands |= (
+                with_release(bench, workers, command) if "run" in arguments else {workers: command}
+            )
+        found, cells = bench.race(commands), []
+        for workers in "1", "2":
+            mb = rate(source, found[workers])
+            ratio = mb / plain.setdefault(workers, mb)
+            cells += f"{mb:,.0f}", f"{ratio:.2f}", against_release(found, workers)
+        row(name, *cells)
 
     count = bench.options.size // 2000
     games = b"".join(generate("short", 18 * count, 1)).decode().split()[:count]

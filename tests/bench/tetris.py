@@ -1,12 +1,13 @@
 """The Tetris tables. Sizes are shares of --size; a MB is a million bytes of input."""
 
 import random
-import sys
+import sysconfig
 from pathlib import Path
 
 from isal import igzip
 
 from tests.bench.measure import header, row
+from tests.bench.plain_install import plain_install
 from tests.commands import DATA, script
 from tetrisbatch import Rules
 from tetrisbatch._engine import engine_name
@@ -27,8 +28,11 @@ def with_release(bench, name, command):
     """The command by its name, and with --release that install's as well."""
     if not bench.options.release:
         return {name: command}
-    theirs = Path(bench.options.release).with_name(Path(command[0]).name)
-    return {name: command, f"{name}, release": [theirs, *command[1:]]}
+    ours, theirs = script("tetrisbatch"), Path(bench.options.release).with_name("tetrisbatch")
+    return {
+        name: command,
+        f"{name}, release": [theirs if word == ours else word for word in command],
+    }
 
 
 def piped(source, path):
@@ -62,7 +66,7 @@ def speed(bench):
             "16-byte lanes": run(path, 1, engine=NARROW),
             **with_release(bench, "1 worker", run(path, 1)),
             **with_release(bench, "2 workers", run(path, 2)),
-            "from `cat`, 2 workers": piped("cat", path),
+            **with_release(bench, "from `cat`, 2 workers", piped("cat", path)),
         }
         others = {
             "start-up": run("/dev/null", 1),
@@ -178,15 +182,22 @@ def archives(bench):
 
 
 def start_up(bench):
-    path = bench.write([b"Q0\n"])
+    path, plain = bench.write([b"Q0\n"]), plain_install(bench.folder)
+    rules = bench.write([b'[pieces]\nU = ["#.#", "###"]\n'], "rules.toml")
+    play = [plain / "tetrisbatch", "run", path]
+    with_libraries = ["env", f"PYTHONPATH={sysconfig.get_path('purelib')}"]
     commands = {
-        "`python -c pass`": [sys.executable, "-c", "pass"],
-        "`tetris`": ["sh", "-c", 'exec "$1" < "$0"', path, script("tetris")],
-        **with_release(bench, "`tetrisbatch run`", run(path, 1)),
-        **with_release(bench, "the same through typer", run(path, 1, "--skip-blank")),
+        "`python -c pass`": [plain / "python", "-c", "pass"],
+        "`python -c 'import re, typing'`": [plain / "python", "-c", "import re, typing"],
+        "`tetris`": [plain / "tetris"],
+        "`tetrisbatch run -w2`": [*play, "-w2"],
+        "`tetrisbatch run --workers=8`": [*play, "--workers=8"],
+        "`tetrisbatch run --rules FILE`": [*play, "--rules", rules],
+        "`tetrisbatch run --skip-blank`, through typer": [*with_libraries, *play, "--skip-blank"],
     }
-    found = bench.race(commands, unchecked=["`python -c pass`"], runs=21)
-    header("Given `Q0`", "ms", "Ratio")
+    unchecked = [name for name in commands if "python" in name]
+    found = bench.race(commands, unchecked, runs=21, piped_in="Q0\n")
+    header("Given `Q0`, after a plain install", "ms", "Ratio")
     for name, figures in found.items():
         bare = found["`python -c pass`"].seconds
         row(name, f"{figures.seconds * 1e3:.0f}", f"{figures.seconds / bare:.1f}")
