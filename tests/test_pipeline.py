@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import subprocess
 import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -109,6 +110,22 @@ print(*{{type(packet[-1]).__name__ for packet in sent if len(packet) > 1}} - {{"
     total, place = done.stdout.split()
     assert int(total) == sum(heights(big, workers=1))
     assert place == {"fork": "slice", "spawn": "range"}[start_method]
+
+
+def test_a_flood_is_answered_before_its_writer_goes_on(big):
+    text, pipes = big.read_bytes(), {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    expected = tetrisbatch("run", "-w1", big).stdout.encode()
+    with subprocess.Popen([script("tetrisbatch"), "run", "-w2"], **pipes) as run:
+        for sent, answer in (text, expected), (b"Q0\n", b"2\n"), (text, expected):
+            writer = threading.Thread(target=write_out, args=[run.stdin, sent])
+            writer.start()
+            assert run.stdout.read(len(answer)) == answer
+            writer.join()
+
+
+def write_out(file, text):
+    file.write(text)
+    file.flush()
 
 
 def test_custom_rules_reach_the_workers(tmp_path, replies):

@@ -34,10 +34,10 @@ if TYPE_CHECKING:
 
 # A stream's tasks hold their text, and one stream cannot feed more workers than so many do.
 MOST_PENDING_OF_A_STREAM = 12
-PENDING_TEXT = 24 << 20  # They share so many bytes, as a larger task costs less for each byte.
-LONE_BUFFER = 1 << 19  # One worker reads so many bytes at a time.
+PENDING_TEXT = 24 << 20  # They share so many bytes. Few tasks are thus large, which costs less.
 SPARE_BUFFERS = 4  # The splitter holds a few blocks too.
-MOST_WORKERS_NUMBERED_LATE = 4  # The parent could not put in the line numbers of more.
+ONE_WORKER_BUFFER = 1 << 19  # A pipe holds more, so its writer can go on while we play.
+MOST_WORKERS_NUMBERED_LATE = 4  # The parent would hold more back, if it put in their line numbers.
 
 Route = Callable[[Iterator[Task], Runner], Iterator[Result]]
 
@@ -202,8 +202,8 @@ class Pipeline:
 
 
 def _buffers_for_streams(workers: int) -> SharedBuffers:
-    if workers == 1:  # A pipe holds less than a large block, so its writer would wait as we play.
-        return SharedBuffers(SPARE_BUFFERS, LONE_BUFFER)
+    if workers == 1:
+        return SharedBuffers(SPARE_BUFFERS, ONE_WORKER_BUFFER)
     pending = min(CALLS_PER_CORE * workers, MOST_PENDING_OF_A_STREAM)
     return SharedBuffers(pending + SPARE_BUFFERS, PENDING_TEXT // pending)
 

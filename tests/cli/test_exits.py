@@ -194,3 +194,30 @@ def test_sigterm_inside_a_movement_is_not_the_movement_s_failure(tmp_path):
     options = ("--rules=rules", "--movements=m.py", "--on-error=mark", "-o", "out")
     done = tetrisbatch("run", *options, stdin="Q0t1\nQ0", cwd=tmp_path)
     assert (done.returncode, done.stderr, (tmp_path / "out").exists()) == (143, "", False)
+
+
+@pytest.mark.parametrize(("prelude", "output"), [("", "2\n"), ("import atexit", "2\nfreed\n")])
+def test_python_s_own_exit_is_skipped_unless_code_may_wait_for_it(prelude, output):
+    program = f"""{prelude}
+import os, sys
+from tetrisbatch._cli.main import tetris
+class Witness:
+    def __del__(self, write=os.write, output=os.dup(1)):
+        write(output, b"freed\\n")
+sys.modules["witness"] = Witness()
+tetris()
+"""
+    assert execute(sys.executable, "-c", program, stdin="Q0\n").stdout == output
+
+
+def test_a_file_that_a_movement_leaves_open_is_written_out(tmp_path):
+    (tmp_path / "rules.toml").write_text('[movements]\nn = "note"\n')
+    (tmp_path / "own.py").write_text("""
+log = open("log", "w")
+def note(board, at, number):
+    log.write("seen")
+    return at
+""")
+    options = "--rules", "rules.toml", "--movements", "own.py"
+    assert tetrisbatch("run", *options, stdin="Q0n1\n", cwd=tmp_path).stdout == "2\n"
+    assert (tmp_path / "log").read_text() == "seen"

@@ -81,7 +81,9 @@ def test_the_last_chunk_before_a_wait_is_the_parent_s():
 
 def test_a_stream_s_chunks_shrink_if_their_output_is_dense():
     sizing = Sizing(None, 2, None, lambda: USUAL_OUTPUT / 600)
-    tasks = Splitter([FileObject(io.BytesIO(TEXT))], Top(), sizing, lend=None).tasks()
+    tasks = Splitter(
+        [FileObject(io.BytesIO(TEXT))], Top(), sizing, SharedBuffers(2, 37).lend
+    ).tasks()
     assert [sum(map(len, task.chunks[0].text)) for task in tasks] == [600] * 10
 
 

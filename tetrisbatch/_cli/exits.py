@@ -25,6 +25,7 @@ class _Terminated(BaseException):
 def run_and_exit(command: Callable[[], int | None]) -> NoReturn:
     """Run a command, turning InputError, OSError and signals into a message and a status."""
     signal.signal(signal.SIGTERM, _terminate)
+    earlier_modules = set(sys.modules)
     sys.stdout = sys.stdout or _stand_in(1, os.O_RDONLY)  # Then only its use is an error.
     sys.stderr = sys.stderr or _stand_in(2, os.O_WRONLY)
     try:
@@ -42,8 +43,17 @@ def run_and_exit(command: Callable[[], int | None]) -> NoReturn:
         complain(describe(error))
         status = FAILED
     _stand_in(1, os.O_WRONLY)  # What could not be written must not fail again as Python exits.
-    gc.freeze()  # This spares the last collection, which is a tenth of a small run.
+    if not _may_have_loose_ends(sys.modules.keys() - earlier_modules):
+        os._exit(status or 0)  # Python takes a tenth of a small run to free its objects.
+    gc.freeze()  # This spares at least the last collection.
     sys.exit(status)
+
+
+def _may_have_loose_ends(imported: set[str]) -> bool:
+    """Say whether others' code waits for Python's own exit, as a movement's open file does."""
+    packages = {name.partition(".")[0] for name in imported}
+    has_foreign_code = not packages <= {"tetrisbatch", *sys.stdlib_module_names}
+    return has_foreign_code or "atexit" in sys.modules or "cProfile" in sys.modules
 
 
 def describe(error: Exception) -> str:

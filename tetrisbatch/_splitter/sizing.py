@@ -12,7 +12,7 @@ from tetrisbatch._input.sources import STREAM_BLOCK
 LEAST, MOST = 4 << 20, 96 << 20
 LEAST_ON_CLUSTER, MOST_ON_CLUSTER = 1 << 25, 1 << 31
 USUAL_OUTPUT = 1 << 23  # A chunk is sized for so many bytes of output: half of what can be sent.
-QUICK_OUTPUT = 3 << 20  # On this machine it is sized for less, as so much travels fastest.
+QUICK_OUTPUT = 3 << 20  # So much fits in the part of a slot that stays mapped: see `SlotFile`.
 SHARES_PER_WORKER = 3  # What is left is cut into so many, so that no worker ends far behind.
 
 
@@ -41,13 +41,12 @@ class Sizing(NamedTuple):
         if self.cluster_cores:
             # A task costs milliseconds here, but the client holds the output of all pending ones.
             equal_share = total // self.cluster_cores() + 1
-            most = self._input_for(USUAL_OUTPUT)
-            share = min(equal_share, MOST_ON_CLUSTER, most // 4)
+            share = min(equal_share, MOST_ON_CLUSTER, self._input_for(USUAL_OUTPUT) // 4)
         else:
-            most = self._input_for(USUAL_OUTPUT if self.wanted else QUICK_OUTPUT)
             # Chunks shrink towards the end, but within the last 48th that gains nothing.
-            share = min(max(left, total // 48) // (SHARES_PER_WORKER * self.workers), MOST)
-        return max(1, min(self.wanted or max(share, self.least), most))
+            part_of_rest = max(left, total // 48) // (SHARES_PER_WORKER * self.workers)
+            share = min(part_of_rest, MOST, self._input_for(QUICK_OUTPUT))
+        return max(1, min(self.wanted or max(share, self.least), self._input_for(USUAL_OUTPUT)))
 
     def can_go_whole(self, size: int) -> bool:
         """Say whether there is a worker to decode a whole archive, and room for its output."""

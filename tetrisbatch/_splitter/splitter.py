@@ -5,11 +5,10 @@ docs/architecture.md has the same choices as a table of routes.
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Union
+from typing import TYPE_CHECKING, TypeAlias
 
 from tetrisbatch import _system
 from tetrisbatch._errors import InputError
-from tetrisbatch._input import items
 from tetrisbatch._input.decoding import can_be_cut, plain_range, plain_text_of
 from tetrisbatch._input.locations import local_path, open_location, stored_size
 from tetrisbatch._input.sources import (
@@ -41,13 +40,14 @@ from tetrisbatch._splitter.streams import split_stream
 from tetrisbatch._splitter.tasks import Assigned, tasks_of
 
 if TYPE_CHECKING:
+    from tetrisbatch._input.items import Items
     from tetrisbatch._input.tables.arrow import ArrowColumn
     from tetrisbatch._input.tables.columns import Columns
 
 _TOP_BLOCK = 1 << 13
 
 # An input is a location, an open file, an iterable, or a column of games.
-Given = Union[str, Source, items.Items, "ArrowColumn"]
+Given: TypeAlias = "str | Source | Items | ArrowColumn"
 
 
 class Splitter:
@@ -91,7 +91,7 @@ class Splitter:
                 input = Input(number, given.name, first_line)
                 yield from self._up_to_damage(input, self._split_stream(input, given))
             else:
-                yield from self._split_items(Input(number, items.NAME, first_line), given)
+                yield from self._split_items(number, first_line, given)
 
     def _up_to_damage(self, input: Input, chunks: Iterator[Assigned]) -> Iterator[Assigned]:
         """If the run keeps going, let an input that fails end in one bad line."""
@@ -187,7 +187,12 @@ class Splitter:
                     self._volume.streamed += sum(map(len, chunk.text))
                 yield chunk, self._local() if may_go_to_worker else Locality.PARENT
 
-    def _split_items(self, input: Input, source: "items.Items | ArrowColumn") -> Iterator[Assigned]:
+    def _split_items(
+        self, number: int, first_line: int, source: "Items | ArrowColumn"
+    ) -> Iterator[Assigned]:
+        from tetrisbatch._input import items  # No command needs it.
+
+        input = Input(number, items.NAME, first_line)
         if self._columns:
             raise TypeError("moves names a column of a file: pass a file, or the games alone")
         size, end = self._sizing.stream_chunk, 0

@@ -20,7 +20,7 @@ def split_stream(
 ) -> Iterator[tuple[StreamChunk, bool]]:
     """Yield each chunk, and whether a worker may play it.
 
-    Text that is plain already stays in the buffers from `lend` that it was read into.
+    The chunks' text lies in buffers from `lend`. If it is plain already, it is read straight there.
     `input_after` is told what was skipped at the top, and returns the chunks' `Input`.
 
     The parent must play two kinds itself:
@@ -34,7 +34,8 @@ def split_stream(
     input = input_after(skipped)
     unfinished = b""  # This is the start of a line, which waits for its end.
     is_after_fragment = False
-    for block in top.checked(games, source, input.first_line):
+    for text in top.checked(games, source, input.first_line):
+        block = text if isinstance(text, memoryview) else _moved(text, lend())
         # No step of decoding reads twice without yielding, so we get here before every read.
         may_wait = not source.has_data_waiting()
         start = 0
@@ -49,6 +50,14 @@ def split_stream(
             unfinished, is_after_fragment = b"", True
         elif may_wait and start == 0:  # No chunk was cut, so an empty one must serve.
             yield StreamChunk(input, stored.position, ()), False
+
+
+def _moved(text: Block, buffer: memoryview) -> Block:
+    """Put decoded text into a buffer too, if it fits. So pending chunks take no other memory."""
+    if len(text) > len(buffer):
+        return text
+    buffer[: len(text)] = text
+    return buffer[: len(text)]
 
 
 def _cuts(block: Block, size: int) -> Iterator[int]:

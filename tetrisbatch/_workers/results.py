@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from tetrisbatch._engine import Records
 from tetrisbatch._errors import InputError, Mistake
 from tetrisbatch._input.lines import Lines, TableRows
-from tetrisbatch._input.names import is_nameless, name_width
 from tetrisbatch._output.format import PlayedLines
 from tetrisbatch._rules.headings import is_heading
 from tetrisbatch._splitter.chunks import Input
@@ -158,6 +157,8 @@ class Recorder:
         """Keep the first few errors, with their places, for the user to see."""
         if not errors or len(self._errors) == ERRORS_KEPT:
             return
+        from tetrisbatch._input.names import name_width
+
         rows = sorted(errors)[: ERRORS_KEPT - len(self._errors)]
         if lines.table:  # The engine's column is a place in the game, and not in the line.
             for row in rows:
@@ -193,5 +194,7 @@ class Recorder:
 
 def _nameless(is_candidate: bytearray, names: bytes) -> bytearray:
     """Of the rows whose byte is 1, keep those that have no name."""
+    from tetrisbatch._input.names import is_nameless
+
     rows = zip(is_candidate, names.split(b"\n"), strict=False)
     return bytearray([candidate and is_nameless(name) for candidate, name in rows])

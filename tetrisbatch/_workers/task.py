@@ -11,7 +11,6 @@ from tetrisbatch._engine import BLOCK, Engine, borrowed
 from tetrisbatch._errors import InputError, Mistake, printable
 from tetrisbatch._input.line_ends import count_lines
 from tetrisbatch._input.lines import Lines, TableRows
-from tetrisbatch._input.names import NameSplitter
 from tetrisbatch._splitter.chunks import (
     Chunk,
     FileChunk,
@@ -27,6 +26,7 @@ from tetrisbatch._workers.results import ERRORS_KEPT, Place, Recorder, Result
 
 if TYPE_CHECKING:
     from tetrisbatch._engine.movements import MovingEngine
+    from tetrisbatch._input.names import NameSplitter
 
 RESULT_SIZE = 1 << 20  # A result is handed on as soon as it has so many bytes of output.
 
@@ -38,7 +38,7 @@ def play(job: Job, place: Place, tasks: Iterable[Task]) -> Iterator[Result]:
     first line, for a format that shows it. Errors do not need it, as the merger numbers them.
     """
     recorder = Recorder(job, place)
-    names = NameSplitter() if job.has_names else None
+    names = _new_name_splitter() if job.has_names else None
     with borrowed(job.rules, needs_peak=job.format.needs_peak) as engine:
         engine.bad_moves_kept = sys.maxsize if job.format.needs_errors else ERRORS_KEPT
         for task in tasks:
@@ -48,11 +48,17 @@ def play(job: Job, place: Place, tasks: Iterable[Task]) -> Iterator[Result]:
                 return
 
 
+def _new_name_splitter() -> "NameSplitter":
+    from tetrisbatch._input.names import NameSplitter  # A plain run does not wait for this.
+
+    return NameSplitter()
+
+
 def _play_task(
     task: Task,
     engine: "Engine | MovingEngine",
     recorder: Recorder,
-    names: NameSplitter | None,
+    names: "NameSplitter | None",
     keep_going: bool,
 ) -> Iterator[Result]:
     for chunk in task.chunks:
@@ -96,7 +102,7 @@ def count_lines_of(task: Task) -> Iterator[int]:
         yield chunk.rows if isinstance(chunk, RowGroups) else 0
 
 
-def _lines_of(chunk: Chunk, names: NameSplitter | None, keep_going: bool) -> Iterator[Lines]:
+def _lines_of(chunk: Chunk, names: "NameSplitter | None", keep_going: bool) -> Iterator[Lines]:
     """Read a chunk. If the run keeps going, an input that breaks off ends in one bad line."""
     rows_read = 0
     try:

@@ -40,6 +40,7 @@ class SharedBuffers:
         return self._memory[place]
 
 
+@cython.no_gc  # So its fields are still there when it dies.
 @cython.cclass
 class _Loan:
     """Every view of a lent buffer keeps this alive. When it dies, the buffer is free again."""
@@ -55,7 +56,7 @@ class _Loan:
         start = cython.cast(cython.p_void, _address_of(self.buffer))
         PyBuffer_FillInfo(view, self, start, len(self.buffer), False, flags)
 
-    def __del__(self) -> None:
+    def __dealloc__(self) -> None:
         self.free.append(self.buffer)
 
 
