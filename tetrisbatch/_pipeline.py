@@ -37,7 +37,7 @@ MOST_PENDING_OF_A_STREAM = 12
 PENDING_TEXT = 24 << 20  # They share so many bytes. Few tasks are thus large, which costs less.
 SPARE_BUFFERS = 4  # The splitter holds a few blocks too.
 ONE_WORKER_BUFFER = 1 << 19  # A pipe holds more, so its writer can go on while we play.
-MOST_WORKERS_NUMBERED_LATE = 4  # The parent would hold more back, if it put in their line numbers.
+MOST_WORKERS_NUMBERED_LATE = 4  # More would wait for the parent to put in their line numbers.
 
 Route = Callable[[Iterator[Task], Runner], Iterator[Result]]
 

@@ -52,16 +52,16 @@ class Slot:
         self.room = room  # It shrinks as it is used.
 
     def pack(self, value: object) -> Packet:
-        buffers: list[pickle.PickleBuffer] = []
+        views: list[pickle.PickleBuffer] = []
         stream = io.BytesIO()
-        pickler = pickle.Pickler(stream, protocol=5, buffer_callback=buffers.append)
+        pickler = pickle.Pickler(stream, protocol=5, buffer_callback=views.append)
         pickler.dispatch_table = {**copyreg.dispatch_table, memoryview: _reduce_view}
         pickler.dump(value)
-        return [self._store(stream.getbuffer()), *(self._store(each.raw()) for each in buffers)]
+        return [self._store(stream.getbuffer()), *(self._store(each.raw()) for each in views)]
 
     def unpack(self, packet: Packet) -> Any:
-        pickled, *buffers = map(self._load, packet)
-        return pickle.loads(pickled, buffers=buffers)
+        pickled, *views = map(self._load, packet)
+        return pickle.loads(pickled, buffers=views)
 
     def _store(self, data: memoryview) -> Stored:
         if self._buffers and (shared := self._buffers.place_of(data)):
