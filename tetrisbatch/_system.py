@@ -93,6 +93,14 @@ def take_signals_as_a_worker() -> None:
     signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
 
 
+def keep_freed_memory() -> None:
+    """Have the next task use the pages of the last one, since fresh pages are slow to get.
+
+    glibc keeps twice as much free memory as the largest block that it has seen freed.
+    """
+    bytes(1 << 23)
+
+
 def drop_inherited_descriptors(keep: set[int]) -> None:
     """Let go of what a fork has copied: while a copy of a pipe's end is open, it never closes.
 

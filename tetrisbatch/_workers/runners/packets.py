@@ -99,6 +99,7 @@ class Reply(NamedTuple):
 def serve(parent: Connection, memory: int | None, buffers: SharedBuffers | None = None) -> None:
     """Run the parent's calls, until its end of the pipe closes. This is all that a worker does."""
     _system.take_signals_as_a_worker()
+    _system.keep_freed_memory()
     file = None if memory is None else SlotFile(memory)
     with suppress(EOFError, ConnectionError):
         while True:
