@@ -23,15 +23,21 @@ from tetrisbatch._splitter.sizing import Sizing
 from tetrisbatch._splitter.splitter import Given, Splitter
 from tetrisbatch._workers.job import Job
 from tetrisbatch._workers.results import Place, Result
-from tetrisbatch._workers.runners.runner import Call, InProcess, Runner
+from tetrisbatch._workers.runners.runner import CALLS_PER_CORE, Call, InProcess, Runner
+from tetrisbatch._workers.runners.shared_buffers import SharedBuffers
 from tetrisbatch._workers.task import count_lines_of, play
 
 if TYPE_CHECKING:
     from tetrisbatch._input.tables.columns import Columns
+    from tetrisbatch._output.format import LateNumbers
     from tetrisbatch._workers.runners.cluster import Cluster
 
 # A stream's tasks hold their text, and one stream cannot feed more workers than so many do.
 MOST_PENDING_OF_A_STREAM = 12
+PENDING_TEXT = 24 << 20  # They share so many bytes. Few tasks are thus large, which costs less.
+SPARE_BUFFERS = 4  # The splitter holds a few blocks too.
+ONE_WORKER_BUFFER = 1 << 19  # A pipe holds more, so its writer can go on while we play.
+MOST_WORKERS_NUMBERED_LATE = 4  # More would wait for the parent to put in their line numbers.
 
 Route = Callable[[Iterator[Task], Runner], Iterator[Result]]
 
@@ -64,13 +70,14 @@ class Pipeline:
         self._cluster = cluster
         self._in_process = InProcess()
         self._cleanup = ExitStack()
+        self._buffers = _buffers_for_streams(workers)
         self.tally = Tally(0 if job.parts else job.format.output_ratio)
         # Only the output ratio flows backwards: it keeps a task's output small enough to send.
         cluster_cores = cluster.cores if cluster else None
         sizing = Sizing(chunk_size, workers, cluster_cores, self.tally.output_ratio)
         checks_names = partial(is_move, rules=job.rules) if job.has_names else None
         top = Top(skip_lines, header, partial(is_heading, rules=job.rules), checks_names)
-        self.splitter = Splitter(inputs, top, sizing, job.keep_going, columns)
+        self.splitter = Splitter(inputs, top, sizing, self._buffers.lend, job.keep_going, columns)
 
     def run(self) -> Generator[Output, None, None]:
         """Yield the output in order. Unless the job keeps going, a bad line raises InputError."""
@@ -109,7 +116,7 @@ class Pipeline:
     def _pool(self) -> Runner:
         from tetrisbatch._workers.runners.pool import Pool  # Small runs do not wait for this.
 
-        pool = Pool(self._workers, needs_main_module(self._job.rules))
+        pool = Pool(self._workers, needs_main_module(self._job.rules), self._buffers)
         return self._cleanup.enter_context(closing(pool))
 
     # The four routes
@@ -119,6 +126,9 @@ class Pipeline:
         return play(self._job, self.tally.place, tasks)
 
     def _play_files(self, tasks: Iterator[Task], runner: Runner) -> Iterator[Result]:
+        late = self._late_numbers()
+        if late:
+            return self._play_and_number(tasks, runner, late)
         placed = self._with_places(tasks, counter=runner)
         return merge(runner, (partial(play, self._job, place, [task]) for place, task in placed))
 
@@ -154,6 +164,24 @@ class Pipeline:
         else:
             yield from long_line.report(self._job, self.tally.place, list(from_start), game.record)
 
+    # Two ways to line numbers, which a worker cannot know by itself
+
+    def _late_numbers(self) -> "LateNumbers | None":
+        """Return the format's way to have the parent put them in, if that serves this run."""
+        has_few_workers = not self._cluster and self._workers <= MOST_WORKERS_NUMBERED_LATE
+        if self._job.format.needs_line_numbers and has_few_workers and not self._job.parts:
+            return self._job.format.late_numbers
+        return None
+
+    def _play_and_number(
+        self, tasks: Iterator[Task], runner: Runner, late: "LateNumbers"
+    ) -> Iterator[Result]:
+        job = self._job._replace(format=self._job.format._replace(new_sink=late.new_sink))
+        filler = late.new_filler()
+        for result in merge(runner, (partial(play, job, Place(), [task]) for task in tasks)):
+            first_line = self.tally.place.line_in(result.input)
+            yield result._replace(output=filler.filled(result.output, first_line))
+
     def _with_places(self, tasks: Iterator[Task], counter: Runner) -> Iterator[tuple[Place, Task]]:
         """Tell each task its first line's number, if the format shows it, by counting ahead."""
         if not self._job.format.needs_line_numbers:
@@ -171,6 +199,13 @@ class Pipeline:
             task = being_counted.popleft()
             yield place, task
             place = place.after(task.chunks[-1].input, lines)
+
+
+def _buffers_for_streams(workers: int) -> SharedBuffers:
+    if workers == 1:
+        return SharedBuffers(SPARE_BUFFERS, ONE_WORKER_BUFFER)
+    pending = min(CALLS_PER_CORE * workers, MOST_PENDING_OF_A_STREAM)
+    return SharedBuffers(pending + SPARE_BUFFERS, PENDING_TEXT // pending)
 
 
 def _segments_of_line(tasks: Iterator[Task]) -> Iterator[Task]:

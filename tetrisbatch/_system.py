@@ -132,6 +132,14 @@ def take_signals_as_a_worker() -> None:
         signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
 
 
+def keep_freed_memory() -> None:
+    """Have the next task use the pages of the last one, since fresh pages are slow to get.
+
+    glibc keeps twice as much free memory as the largest block that it has seen freed.
+    """
+    bytes(1 << 23)
+
+
 def drop_inherited_descriptors(keep: set[int]) -> None:
     """Let go of what a fork has copied: while a copy of a pipe's end is open, it never closes.
 
@@ -271,6 +279,17 @@ def create_memory_file() -> int | None:
     with suppress(OSError), tempfile.TemporaryFile() as file:
         return os.dup(file.fileno())
     return None
+
+
+def map_memory_file(descriptor: int, size: int) -> memoryview:
+    """Map the start of that file for writing, if Linux can. Otherwise return an empty view."""
+    if AVOIDS_MAPPING:
+        return memoryview(b"")
+    try:
+        os.posix_fallocate(descriptor, size - 1, 1)  # Unlike `ftruncate`, this never shortens it.
+        return memoryview(mmap.mmap(descriptor, size))
+    except (AttributeError, OSError):
+        return memoryview(b"")
 
 
 def view_of_file(descriptor: int, start: int, end: int) -> memoryview:

@@ -21,16 +21,20 @@ from cython.cimports.tetrisbatch._input.line_ends import (
     STRIDE,
     end_guard,
     lowest_bit,
+    matches_in_stride,
     page_was_lost,
-    returns_in_stride,
     start_guard,
 )
+
+from tetrisbatch._input.sources import AnyBlock
 
 LONGEST_LINE_END = MOST_RETURNS + 1
 _GUARD = object()  # Where Python has no GIL, threads take turns at the guard by locking this.
 
 
-def with_line_feeds(blocks: Iterable[bytes], is_live: bool = False) -> Iterator[bytes]:
+def with_line_feeds(
+    blocks: Iterable[AnyBlock], is_live: bool = False
+) -> Iterator[AnyBlock | bytes]:
     """Yield each block with LF for every line end, as soon as that end begins.
 
     CRs at the end of a block may be one line end or several, so all but the first must wait for
@@ -40,7 +44,7 @@ def with_line_feeds(blocks: Iterable[bytes], is_live: bool = False) -> Iterator[
     returns = b""  # These ended the last block, and one LF has been given for them.
     uses_bare_returns = False
     for block in blocks:
-        if not returns and b"\r" not in block:
+        if not returns and not _has_return(block):
             yield block
             continue
         text = returns + block
@@ -107,6 +111,15 @@ def find_line_end(text: object, limit: cython.Py_ssize_t, last: bool = False) ->
 
 
 @cython.cfunc
+def _has_return(block: object) -> cython.bint:
+    view = cython.declare(cython.Py_buffer)
+    PyObject_GetBuffer(block, cython.address(view), PyBUF_SIMPLE)
+    found: cython.bint = memchr(view.buf, CR, view.len) != cython.NULL
+    PyBuffer_Release(cython.address(view))
+    return found
+
+
+@cython.cfunc
 def _converted(block: bytes) -> object:
     """Drop each CR that is part of a longer line end, and turn the others into LF."""
     text: cython.p_const_uchar = block
@@ -119,7 +132,7 @@ def _converted(block: bytes) -> object:
     # For speed, whole strides are copied, and the copy is closed up over each dropped CR.
     while start + 2 * STRIDE <= size:
         memcpy(copy + start, text + start, STRIDE)
-        returns: uint64_t = returns_in_stride(text + start)
+        returns: uint64_t = matches_in_stride(text + start, CR)
         while returns:
             at = start + lowest_bit(returns)
             returns &= returns - 1

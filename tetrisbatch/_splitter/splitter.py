@@ -5,14 +5,21 @@ docs/architecture.md has the same choices as a table of routes.
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Union
+from typing import TYPE_CHECKING, TypeAlias
 
 from tetrisbatch import _system
 from tetrisbatch._errors import InputError
-from tetrisbatch._input import items
-from tetrisbatch._input.decoding import can_be_cut, plain_range, plain_text
+from tetrisbatch._input.decoding import can_be_cut, plain_range, plain_text_of
 from tetrisbatch._input.locations import local_path, open_location, stored_size
-from tetrisbatch._input.sources import FILE_BLOCK, STANDARD_INPUT, File, Source, input_name, is_url
+from tetrisbatch._input.sources import (
+    FILE_BLOCK,
+    STANDARD_INPUT,
+    File,
+    Lend,
+    Source,
+    input_name,
+    is_url,
+)
 from tetrisbatch._input.top import Skipped, Top
 from tetrisbatch._splitter.chunks import (
     FileChunk,
@@ -33,13 +40,14 @@ from tetrisbatch._splitter.streams import split_stream
 from tetrisbatch._splitter.tasks import Assigned, tasks_of
 
 if TYPE_CHECKING:
+    from tetrisbatch._input.items import Items
     from tetrisbatch._input.tables.arrow import ArrowColumn
     from tetrisbatch._input.tables.columns import Columns
 
 _TOP_BLOCK = 1 << 13
 
 # An input is a location, an open file, an iterable, or a column of games.
-Given = Union[str, Source, items.Items, "ArrowColumn"]
+Given: TypeAlias = "str | Source | Items | ArrowColumn"
 
 
 class Splitter:
@@ -50,6 +58,7 @@ class Splitter:
         inputs: Sequence[Given],
         top: Top,
         sizing: Sizing,
+        lend: Lend,  # Streams are read into its buffers.
         keep_going: bool = False,
         columns: "Columns | None" = None,
     ) -> None:
@@ -58,6 +67,7 @@ class Splitter:
         self.input_count = len(inputs)
         self._top = top
         self._sizing = sizing
+        self._lend = lend
         self._keep_going = keep_going  # An input that cannot be read is then one bad line.
         self._sizes = list(map(self._size_of, inputs))
         self._volume = Volume(self._sizes, sizing)
@@ -81,7 +91,7 @@ class Splitter:
                 input = Input(number, given.name, first_line)
                 yield from self._up_to_damage(input, self._split_stream(input, given))
             else:
-                yield from self._split_items(Input(number, items.NAME, first_line), given)
+                yield from self._split_items(number, first_line, given)
 
     def _up_to_damage(self, input: Input, chunks: Iterator[Assigned]) -> Iterator[Assigned]:
         """If the run keeps going, let an input that fails end in one bad line."""
@@ -159,14 +169,16 @@ class Splitter:
             yield chunk, Locality.CLUSTER if cluster_file else self._local()
 
     def _split_stream(self, input: Input, source: Source) -> Iterator[Assigned]:
-        size = self._sizing.stream_chunk
         chunks: Iterator[tuple[StreamChunk | RowGroups, bool]]
         if self._columns:
             from tetrisbatch._splitter.tables import split_table_stream
 
-            chunks = split_table_stream(input, source, self._columns, size)
+            chunks = split_table_stream(input, source, self._columns, self._sizing.stream_chunk)
         else:
-            chunks = split_stream(source, self._top, size, partial(self._after_skipping, input))
+            input_after = partial(self._after_skipping, input)
+            chunks = split_stream(
+                source, self._lend, self._top, self._sizing.text_chunk, input_after
+            )
         with source:
             for chunk, may_go_to_worker in chunks:
                 if isinstance(chunk, RowGroups):
@@ -175,7 +187,12 @@ class Splitter:
                     self._volume.streamed += sum(map(len, chunk.text))
                 yield chunk, self._local() if may_go_to_worker else Locality.PARENT
 
-    def _split_items(self, input: Input, source: "items.Items | ArrowColumn") -> Iterator[Assigned]:
+    def _split_items(
+        self, number: int, first_line: int, source: "Items | ArrowColumn"
+    ) -> Iterator[Assigned]:
+        from tetrisbatch._input import items  # No command needs it.
+
+        input = Input(number, items.NAME, first_line)
         if self._columns:
             raise TypeError("moves names a column of a file: pass a file, or the games alone")
         size, end = self._sizing.stream_chunk, 0
@@ -196,8 +213,12 @@ class Splitter:
         if self._columns or not self._top.skips:  # A table's reader finds its own header.
             return input
         # Small blocks are asked for, so that little of an archive is decompressed.
-        stored = file.read(file.start, file.size, _TOP_BLOCK) if isinstance(file, File) else None
-        skipped, _ = self._top.skip(plain_text(file, stored))
+        stored = (
+            file.read(file.start, file.size, _TOP_BLOCK)
+            if isinstance(file, File)
+            else file.blocks()
+        )
+        skipped, _ = self._top.skip(plain_text_of(stored, file))
         return self._after_skipping(input, skipped)
 
     def _after_skipping(self, input: Input, skipped: Skipped) -> Input:

@@ -17,10 +17,11 @@ from typing import NamedTuple, NoReturn
 
 from tetrisbatch import _system
 from tetrisbatch._workers.runners.packets import Reply, Slot, results_of
-from tetrisbatch._workers.runners.process import start_worker, stop_worker
+from tetrisbatch._workers.runners.process import start_method, start_worker, stop_worker
 from tetrisbatch._workers.runners.runner import CALLS_PER_CORE, Call, T
+from tetrisbatch._workers.runners.shared_buffers import SharedBuffers
+from tetrisbatch._workers.runners.slot_file import SLOT_SIZE, SlotFile
 
-SLOT_SIZE = 1 << 25  # Only the bytes that are in use take memory.
 KEPT_DESCRIPTORS = 24  # They are left for the output and for a tall stack's files.
 DESCRIPTORS_PER_WORKER = 3
 # So many merges may share the pool at once: one plays tasks, and one may count their lines ahead.
@@ -31,6 +32,7 @@ _MOST_QUEUED = _MERGES * CALLS_PER_CORE
 class _Worker(NamedTuple):
     process: BaseProcess
     pipe: Connection
+    buffers: SharedBuffers | None  # Only a forked worker sees them.
     pending: deque[int]  # These are the slots of the calls that it has yet to answer, in order.
 
 
@@ -41,13 +43,14 @@ class Pool:
     not forked imports the program's main module only if the calls `needs_main`.
     """
 
-    def __init__(self, size: int, needs_main: bool = False) -> None:
+    def __init__(self, size: int, needs_main: bool = False, buffers: SharedBuffers | None = None) -> None:
         # Only a low `ulimit -n` makes these limits count. A worker takes its own descriptors,
         # and needs a pending call from each merge, which may hold an input open.
         spare = max(0, _system.spare_descriptors() - KEPT_DESCRIPTORS)
         self._size = min(size, _system.LARGEST_POOL, spare // (DESCRIPTORS_PER_WORKER + _MERGES))
         self._most_pending = (spare - DESCRIPTORS_PER_WORKER * self._size) // _MERGES
         self._needs_main = needs_main
+        self._buffers = buffers
         self._workers: list[_Worker] = []
         self._replies: dict[int, Reply] = {}  # They wait here, by slot, until their turn comes.
         self._free_slots: list[int] = []
@@ -57,8 +60,10 @@ class Pool:
         # This serves if an interrupt comes just before `close` is called.
         weakref.finalize(self, _clean_up, self._cleanup, self._owner)
         self._memory = _system.create_memory_file()
+        self._slot_file = None
         if self._memory is not None:
             self._cleanup.callback(os.close, self._memory)
+            self._slot_file = SlotFile(self._memory)
 
     def max_pending(self) -> int:
         return max(1, min(CALLS_PER_CORE * self._size, self._most_pending))
@@ -69,25 +74,29 @@ class Pool:
         if not self._workers:
             return call()
         number = self._free_slots.pop() if self._free_slots else next(self._new_slots)
-        slot = Slot(self._memory, range(number * SLOT_SIZE, (number + 1) * SLOT_SIZE))
-        packet = slot.pack(call)
         worker = min(self._workers, key=lambda worker: len(worker.pending))
+        room = range(number * SLOT_SIZE, (number + 1) * SLOT_SIZE)
+        slot = Slot(self._slot_file, room, worker.buffers)
+        packet = slot.pack(call)
         self._send(worker, pickle.dumps((packet, slot.room)))
         worker.pending.append(number)
         return self._future(call, number, slot)
 
     def close(self) -> None:
         _clean_up(self._cleanup, self._owner)
+        self._slot_file = None  # Its mapping ends with the last view of it.
 
     def _add_worker(self) -> None:
+        method = start_method()
+        buffers = self._buffers if method == "fork" else None
         try:
             with _system.stop_signals_deferred():  # An interrupt must find the worker listed.
                 ours, theirs = Pipe()
                 self._cleanup.enter_context(ours)
                 with theirs:
-                    process = start_worker(theirs, self._memory, self._needs_main)
+                    process = start_worker(method, theirs, self._memory, buffers, self._needs_main)
                 self._cleanup.callback(stop_worker, process)
-                self._workers.append(_Worker(process, ours, deque()))
+                self._workers.append(_Worker(process, ours, buffers, deque()))
         except (OSError, EOFError):
             self._size = len(self._workers)
 

@@ -15,6 +15,8 @@ from typing import Any
 
 from tetrisbatch import _system
 from tetrisbatch._workers.runners.packets import Slot, run_packed
+from tetrisbatch._workers.runners.shared_buffers import SharedBuffers
+from tetrisbatch._workers.runners.slot_file import SlotFile
 
 _running: set[BaseProcess] = set()
 _main_module_lock = threading.Lock()
@@ -32,16 +34,24 @@ def start_method() -> str:
     return "fork" if is_alone and (chosen or _system.prefers_fork()) else "spawn"
 
 
-def start_worker(pipe: Connection, memory: int | None, needs_main: bool) -> BaseProcess:
-    """Start a worker on its end of a pipe. Raise OSError or EOFError if none can be had."""
+def start_worker(
+    method: str,
+    pipe: Connection,
+    memory: int | None,
+    buffers: SharedBuffers | None,
+    needs_main: bool,
+) -> BaseProcess:
+    """Start a worker on its end of a pipe. Raise OSError or EOFError if none can be had.
+
+    `memory` is the descriptor of the slot file. Only a fork can be given `buffers`.
+    """
     if multiprocessing.current_process().daemon:
         raise ChildProcessError("a daemon may not have children")
     chosen = multiprocessing.get_start_method(allow_none=True)
-    method = start_method()
     is_fork = method == "fork"
     shared = memory if is_fork or memory is None else _Descriptor(memory)
     context: Any = multiprocessing.get_context(method)
-    arguments = [_system.for_new_process(pipe), shared, is_fork]
+    arguments = [_system.for_new_process(pipe), shared, buffers, is_fork]
     process: BaseProcess = context.Process(target=_serve, args=arguments, daemon=True)
     try:
         with nullcontext() if is_fork or needs_main else _main_module_hidden():
@@ -60,17 +70,19 @@ def stop_worker(process: BaseProcess) -> None:
     _forget({process})
 
 
-def _serve(parent: Connection, memory: int | None, is_fork: bool) -> None:
+def _serve(parent: Connection, memory: int | None, buffers: SharedBuffers | None, is_fork: bool) -> None:
     """Run the parent's calls, until its end of the pipe closes."""
     if is_fork:
         gc.freeze()  # The parent's garbage is not ours to finalize.
         keep = {parent.fileno()} if memory is None else {parent.fileno(), memory}
         _system.drop_inherited_descriptors(keep)
     _system.take_signals_as_a_worker()
+    _system.keep_freed_memory()
+    slot_file = None if memory is None else SlotFile(memory)
     with suppress(EOFError, ConnectionError):
         while True:
             call, room = parent.recv()
-            parent.send(run_packed(call, Slot(memory, room)))
+            parent.send(run_packed(call, Slot(slot_file, room, buffers)))
 
 
 class _Descriptor:
