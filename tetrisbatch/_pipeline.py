@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from tetrisbatch._input.top import Top
 from tetrisbatch._merger import Tally, merge
-from tetrisbatch._rules.headings import is_heading
+from tetrisbatch._rules.headings import is_clearly_game, is_heading
 from tetrisbatch._rules.moves import is_move
 from tetrisbatch._rules.rules import needs_main_module
 from tetrisbatch._splitter.chunks import FileChunk, Locality, RowGroups, Segment, Task, WholeFile
@@ -69,7 +69,8 @@ class Pipeline:
         cluster_cores = cluster.cores if cluster else None
         sizing = Sizing(chunk_size, workers, cluster_cores, self.tally.output_ratio)
         checks_names = partial(is_move, rules=job.rules) if job.has_names else None
-        top = Top(skip_lines, header, partial(is_heading, rules=job.rules), checks_names)
+        is_game = partial(is_clearly_game, rules=job.rules, has_names=job.has_names)
+        top = Top(skip_lines, header, partial(is_heading, rules=job.rules), checks_names, is_game)
         self.splitter = Splitter(inputs, top, sizing, job.keep_going, columns)
 
     def run(self) -> Generator[Output, None, None]:

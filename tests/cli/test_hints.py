@@ -21,6 +21,14 @@ def test_a_title_points_to_header_which_helps(text, options):
     assert tetrisbatch("run", *options, "--header", stdin=text).stdout.endswith("2\n")
 
 
+@pytest.mark.parametrize("command", [["run"], ["run", "--on-error=mark"], ["stats"]])
+@pytest.mark.parametrize(("options", "points_to_id"), [([], True), (["--id"], False)])
+def test_header_is_not_advised_once_it_is_given(command, options, points_to_id):
+    done = tetrisbatch(*command, *options, "--header", stdin="id,moves\ncarol,N/A\n")
+    assert done.stderr.startswith("<stdin>:2:") and "--header" not in done.stderr
+    assert ("use --id" in done.stderr) == points_to_id
+
+
 @pytest.mark.parametrize(
     ("text", "options", "ending"),
     [

@@ -79,3 +79,22 @@ def test_skip_lines_says_when_it_has_passed_over_games(tmp_path):
         assert (done.returncode, done.stdout) == (0, "1\n")
         assert "passed over games in 1 input, first at" in done.stderr and ":2: " in done.stderr
     assert tetrisbatch("run", "--skip-lines=1", stdin="title\nQ0\n").stderr == ""
+
+
+@pytest.mark.parametrize(
+    ("line", "options", "is_game"),
+    [
+        ("Q3 results", [], False),
+        ("Results for Q1 Q2 Q3", [], False),
+        ("Q3 results,,", ["--id"], False),
+        ("Results,Q3 2026", ["--id"], False),
+        ("Q3 I4", [], True),
+        ("QO,I4,X9", [], True),
+        ('"Smith, Al","Q0,I4"', ["--id"], True),
+    ],
+)
+def test_skip_lines_tells_a_title_with_a_move_in_it_from_a_game(line, options, is_game):
+    game = "g,Q0" if options else "Q0"
+    done = tetrisbatch("run", "--skip-lines=1", *options, stdin=f"{line}\n{game}\n")
+    assert done.returncode == 0 and done.stdout.endswith("2\n")
+    assert "passed over games" in done.stderr if is_game else done.stderr == ""

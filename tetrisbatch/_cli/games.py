@@ -185,16 +185,16 @@ def _follow(
     except (InputError, OSError) as error:
         if options.keep_going:  # The lines that were marked before this are still told of.
             _closing_notes(pipeline, options, notes_blanks=False)
-        raise (
-            with_hint(error, options.has_names) if isinstance(error, InputError) else error
-        ) from None
+        if isinstance(error, InputError):
+            raise with_hint(error, options.has_names, options.header) from None
+        raise
 
 
 def _closing_notes(pipeline: Pipeline, options: RunOptions, notes_blanks: bool) -> int:
     """Tell of the marked, blank and skipped lines, and return the exit status."""
     tally = pipeline.tally
     for error in tally.errors:
-        complain(describe(with_hint(error, options.has_names)))
+        complain(describe(with_hint(error, options.has_names, options.header)))
     if tally.bad_lines:
         lines = "line" if tally.bad_lines == 1 else "lines"
         complain(f"{tally.bad_lines} bad {lines} marked as error")

@@ -25,6 +25,7 @@ class Top(NamedTuple):
     header: bool = False  # Titles and headings are passed over too.
     is_heading: Callable[[str], bool] | None = None
     is_move: Callable[[str], bool] | None = None  # If it is given, the names are checked.
+    is_clearly_game: Callable[[str], bool] | None = None  # To skip such a line earns a warning.
 
     @property
     def skips(self) -> bool:
@@ -36,7 +37,8 @@ class Top(NamedTuple):
             return Skipped(), iter(text)
         lines = _LinesAhead(text)
         looked_at = zip(range(1, self.skip_lines + 1), lines, strict=False)
-        first_game = next((number for number, line in looked_at if self._is_game(line)), None)
+        games = (n for n, line in looked_at if self.is_clearly_game and self.is_clearly_game(line))
+        first_game = next(games, None)
         rest = without_first_lines(lines.text(), self.skip_lines)
         if not self.header:
             return Skipped(self.skip_lines, first_game), rest
