@@ -73,7 +73,8 @@ class SettingError(InputError):
     keys: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, key: str, cause: str, table: str | None = None) -> "SettingError":
+    def of(cls, key: str, cause: str, *, table: str | None = None) -> "SettingError":
+        """Make the error of a key such as `width`, or of `U` in the table `pieces`."""
         error = cls(cause)
         error.keys = (table, key) if table else (key,)
         return error
@@ -103,13 +104,14 @@ def printable(text: str, limit: int | None = None) -> str:
 
 
 def without_secrets(location: str) -> str:
-    """Hide the user, password and query of a URL, or of any link in a chain of URLs.
+    """Hide the user, password and query of a URL. A path is returned as it is.
 
-    A path is returned as it is.
+    So `https://al:pw@host/a?key=1` becomes `https://***@host/a?***`. In a chain of URLs, such as
+    `zip://a.txt::https://host/b.zip`, each link is treated so.
     """
-    scheme, is_url, rest = location.partition("://")
-    if not is_url:
+    if "://" not in location:
         return location
+    scheme, _, rest = location.partition("://")
     # A "::" may stand in a password or a query too, so only a link with neither ends at one.
     path, _, later_links = rest.partition("::")
     if "://" in later_links and not any(mark in path for mark in ":@?#"):
@@ -120,13 +122,13 @@ def without_secrets(location: str) -> str:
     ending = rest.removeprefix(address)
     if "@" in ending:  # With a "?" in a password or an "@" in a query, either side may be secret.
         return f"{scheme}://***"
-    _, has_user, place = address.rpartition("@")
-    shown_user = "***@" if has_user else ""
+    place = address.rpartition("@")[2]
+    shown_user = "***@" if "@" in address else ""
     shown_query = "?***" if "?" in ending else ""
     return f"{scheme}://{shown_user}{place}{shown_query}"
 
 
 def _escape(character: str) -> str:
-    if "\udc80" <= character <= "\udcff":  # "surrogateescape" keeps so a byte that is not UTF-8.
+    if "\udc80" <= character <= "\udcff":  # It stands for a byte that was not UTF-8.
         return f"\\x{ord(character) & 0xFF:02x}"
     return ascii(character)[1:-1]

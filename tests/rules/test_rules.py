@@ -17,6 +17,11 @@ def test_pieces_add_redraw_or_replace():
     assert Rules(pieces={"U": ["#"]}, standard=False).pieces == {"U": ("#",)}
 
 
+def test_a_drawn_o_is_not_taken_for_the_square():
+    with pytest.raises(InputError, match="O0r4 is not a move: a piece turns 0 to 3 times"):
+        height("O0r4", rules=Rules(pieces={"O": ["#"]}, rotation=True))
+
+
 def test_rules_are_values():
     rules = Rules(width=12, rotation=True, pieces={"U": ["#.#", "###"]})
     copies = {rules, pickle.loads(pickle.dumps(rules)), eval(repr(rules))}

@@ -1,5 +1,9 @@
 """The game under any rules, in plain Python. For the standard game alone, read `reference.py`.
 
+A line is made of *words*, such as `T3r1s2`. Its *move*, `T3r1`, drops a T in column 3 after one
+quarter *turn*. Its *suffix*, `s2`, then calls a *movement*: a function that the rules have given
+the letter s, and that moves the piece after it has landed. The standard game has only moves.
+
 Each module imports only from those that are listed before it:
 
     shape           a piece's cells

@@ -162,18 +162,20 @@ Movement = Callable[[Board, Placement, int], Placement]
 
 
 def refuse_change(*arguments: object, **keywords: object) -> NoReturn:
+    """Stand in for each method that would change the board that a movement is given."""
     raise InputError("a movement may not change the board, only a copy() of it")
 
 
 class ReadOnlyBoard(Board):
     """The view of a board that its `play` gives a movement. It shares the board's attributes."""
 
-    __slots__ = ("_board",)
+    __slots__ = ("_board",)  # A slot keeps it out of the `__dict__` that is shared.
 
     def __init__(self, board: Board) -> None:
         self.__dict__ = board.__dict__
         self._board = board
 
+    # This is bound to `Board`, so it makes an ordinary board, and not a view.
     from_rows = Board.from_rows  # type: ignore[assignment]
     play = drop = place = clear = refuse_change
 
@@ -188,7 +190,10 @@ class ReadOnlyBoard(Board):
 
 
 def steps_of(board: Board, line: str) -> Iterator[tuple[Word, Placement]]:
-    """Lay each piece of a line, and yield before its rows clear: that is for the caller."""
+    """Lay each piece of a line, and yield its word and where it lies.
+
+    The caller must call `board.clear()` after each, so it can first draw the rows that are full.
+    """
     for place_in_line, text in words(line):
         try:
             word = parse_word(text, board._rules)

@@ -3,14 +3,14 @@
 from tetrisbatch._rules.rows import EMPTY
 
 FILLED = 1  # An empty place is 0.
-_LETTERS_AS_FILLED = bytes([0] + [FILLED] * 255)
+_LETTERS_AS_FILLED = bytes([0] + [FILLED] * 255)  # `translate` keeps 0, and fills all else.
 
 
 class Index:
     """A board's cells by column, and its full rows. It always equals `Index(rows, width)`."""
 
     def __init__(self, rows: list[str], width: int) -> None:
-        # A column has a byte for each place up to its top cell, so that C can search it.
+        # A column has a byte for each place up to its top cell, so that `rfind` can search it.
         self._columns = [bytearray() for _ in range(width)]
         self.cell_count = 0
         self.full_rows: set[int] = set()
@@ -21,7 +21,10 @@ class Index:
 
     @staticmethod
     def of_columns(columns: list[bytes], cell_count: int) -> "Index":
-        """Index a well that has no full row. Each column has letters and zeros, up to its top."""
+        """Index the engine's well, when a movement copies it. That is quicker than by its rows.
+
+        Each column has letters and zeros, up to its top cell. No row may be full.
+        """
         index = object.__new__(Index)
         index._columns = [bytearray(column.translate(_LETTERS_AS_FILLED)) for column in columns]
         index.cell_count = cell_count
@@ -46,9 +49,10 @@ class Index:
             self.full_rows.add(y)
 
     def remove_full_row(self, y: int) -> None:
+        """Note that a row has gone. Remove the highest first, as the others keep their numbers."""
         for column in self._columns:
             del column[y]
-            del column[column.rfind(FILLED) + 1 :]
+            del column[column.rfind(FILLED) + 1 :]  # A column ends at its top cell.
         self.cell_count -= len(self._columns)
         self.full_rows.remove(y)
 

@@ -26,7 +26,7 @@ class Suffix(NamedTuple):
         return f"{self.letter}{self.number}"
 
 
-# This is the public type `Movement`, for the modules that `Board` itself is built on.
+# This is the public type `Movement`, with Any in place of `Board`, whose module imports this one.
 Function = Callable[[Any, Placement, int], Placement]
 
 
@@ -48,6 +48,7 @@ def apply(movement: Function, suffix: Suffix, board: Well, placement: Placement)
 
 
 def failure(suffix: Suffix, error: BaseException) -> InputError:
+    """Word a movement's error. The engine calls movements itself, and uses this and `checked`."""
     cause = f"movement {suffix} failed: {describe(error)}"
     return InputError(cause, mistake=Mistake.FAILED_MOVEMENT)
 

@@ -100,8 +100,9 @@ def _run_once(file: MovementsFile) -> ModuleType:
     except BaseException as error:
         del sys.modules[module.__name__]
         frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == file.path]
-        raise InputError(f"cannot be imported: {describe(error)}", file.name, lines[-1]) from error
+        own_frames = [frame for frame in frames if frame.filename == file.path]
+        cause = f"cannot be imported: {describe(error)}"
+        raise InputError(cause, file.name, own_frames[-1].lineno) from error
     return module
 
 

@@ -14,24 +14,32 @@ from typing import NamedTuple
 
 from tetrisbatch._errors import InputError, Mistake, printable
 from tetrisbatch._rules.movement import Suffix
-from tetrisbatch._rules.rules import STANDARD_PIECES, Move, Rules, legal_moves, shape_of
+from tetrisbatch._rules.rules import (
+    NO_ROTATION,
+    STANDARD_PIECES,
+    Move,
+    Rules,
+    legal_moves,
+    shape_of,
+)
 from tetrisbatch._rules.shape import Shape
 
 BYTE_ORDER_MARK = "\ufeff"  # It is invisible, so it counts for nothing in a column number.
-# The last is Windows-1252's no-break space, as "surrogateescape" keeps it.
-SEPARATORS = ",; \t\"'\u00a0\u202f" + BYTE_ORDER_MARK + "\udca0"
+_NO_BREAK_SPACES = "\u00a0\u202f\udca0"  # The last is Windows-1252's, kept by "surrogateescape".
+SEPARATORS = ",; \t\"'" + _NO_BREAK_SPACES + BYTE_ORDER_MARK
 QUOTED_LENGTH = 12  # Only so many characters of a bad word are looked at, and shown.
 LONGEST_WORD = 1000
-# These patterns are not compiled until they are needed.
+# These patterns are not compiled until they are needed. A suffix has any letter but r.
 _WORD = f"[^{SEPARATORS}]+"
-_DROP_BEFORE_SUFFIX = r"(?ai)[a-z]\d+(?:r\d+)?(?=[a-qs-z])"  # It finds T3r1 in T3r1s2.
-_DROP = r"(?ai)[a-z](0|-?[1-9]\d*)(?:r(0|[1-9]\d*))?"  # Its groups are the column and the turns.
-_DROP_WITH_SUFFIXES = r"[A-Z][0-9]+(r[0-3])?([a-qs-z][0-9]+)+"
-_SUFFIX = r"(?ais)(.)(\d*)"
+_MOVE = r"(?ai)[a-z](0|-?[1-9]\d*)(?:r(0|[1-9]\d*))?"  # It matches Q0, or T3r1 with groups 3 and 1.
+_MOVE_BEFORE_SUFFIX = r"(?ai)[a-z]\d+(?:r\d+)?(?=[a-qs-z])"  # It finds T3r1 in T3r1s2.
+_SUFFIX = r"(?ais)(.)(\d*)"  # It cuts s2t10 into s2 and t10. It takes wrong ones too, such as ?.
+# It matches Q6s2, but not Q6S2, which more likely lacks a comma if the rules have no movements.
+_SURELY_SUFFIXED = r"[A-Z][0-9]+(r[0-3])?([a-qs-z][0-9]+)+"
 
 
 class Word(NamedTuple):
-    """A drop, and the movements that follow it."""
+    """A move, and the suffixes that follow it."""
 
     move: Move
     suffixes: tuple[Suffix, ...] = ()
@@ -41,12 +49,12 @@ class Word(NamedTuple):
 
 
 def words(line: str) -> Iterator[tuple[int, str]]:
-    """Yield the column at which each word starts, and the word."""
-    column = 1
+    """Yield where each word starts, in characters from 1 as errors count, and the word."""
+    position = 1
     for visible in line.split(BYTE_ORDER_MARK):
         for word in re.finditer(_WORD, visible):
-            yield column + word.start(), word[0]
-        column += len(visible)
+            yield position + word.start(), word[0]
+        position += len(visible)
 
 
 def one_line(moves: str) -> str:
@@ -62,12 +70,13 @@ def one_line(moves: str) -> str:
 @lru_cache(maxsize=4096)
 def parse_word(word: str, rules: Rules) -> Word:
     """Read a move with any suffixes, such as `T3r1s2`. Raises InputError with the cause."""
-    drop = re.match(_DROP_BEFORE_SUFFIX, word[:QUOTED_LENGTH])
-    if not (drop and rules.movements):
+    head = re.match(_MOVE_BEFORE_SUFFIX, word[:QUOTED_LENGTH])
+    if not (head and rules.movements):
         return Word(parse_move(word, rules))
-    move = parse_move(drop[0], rules)
+    move = parse_move(head[0], rules)
     suffixes = []
-    for letter, number in re.findall(_SUFFIX, word[drop.end() : LONGEST_WORD + 1]):
+    for letter, number in re.findall(_SUFFIX, word[head.end() : LONGEST_WORD + 1]):
+        # The letter is checked before the length, as a long word is often a game without commas.
         if not (letter.isascii() and letter.lower() in rules.movements):
             raise _not_a_move(word, _no_such_movement(letter, rules))
         if len(word) > LONGEST_WORD:
@@ -79,39 +88,24 @@ def parse_word(word: str, rules: Rules) -> Word:
 
 
 def parse_move(word: str, rules: Rules) -> Move:
-    """Read a plain drop, such as `Q0` or `T3r1`. Raises InputError with the cause."""
-    shown = printable(word, QUOTED_LENGTH)
-    start = word[:QUOTED_LENGTH]
-    if any(character < " " for character in start):
-        cause = f"{shown} is not text: is this a binary file?"
-        if start.startswith("\0"):
-            cause = f"{shown} is not text, but NUL bytes, as in a binary file or a rotated log"
-            cause += " (`tr -d '\\0'` removes them)"
-        raise InputError(cause, mistake=Mistake.NOT_TEXT)
-    letter = start[0].upper()
-    if start.isascii() and letter in rules.pieces and len(start) == 1:
-        cause = f"{shown} has no column: write it straight after the letter, as {letter}0"
-        raise InputError(cause, mistake=Mistake.NOT_A_MOVE)
-    drop = re.fullmatch(_DROP, start)
-    if not drop:
-        advice = "write a letter and a column, then a comma"
-        if re.fullmatch(_DROP_WITH_SUFFIXES, start):
-            advice += " (a suffix needs rules with [movements])"
-        raise _not_a_move(word, advice)
-    column, turns = drop.groups()
-    try:
-        shape_of(rules, letter, int(turns or 0))
-        if turns is not None:
-            shape_of(rules, letter, 1)  # Even r0 is foreign to rules without rotation.
-    except InputError as error:
-        if letter in rules.pieces and not rules.rotation:
-            raise _not_a_move(word, error.cause, Mistake.NEEDS_ROTATION) from None
+    """Read a word without suffixes, such as `Q0` or `T3r1`. Raises InputError with the cause."""
+    found = re.fullmatch(_MOVE, word[:QUOTED_LENGTH])
+    if not found:
+        raise _misspelt(word, rules)
+    letter, column, turns = word[0].upper(), int(found[1]), int(found[2] or 0)
+    has_turn = found[2] is not None  # Even r0 is foreign to rules without rotation.
+    if letter not in rules.pieces:
         if letter == "O" and rules.pieces.get("Q") == STANDARD_PIECES["Q"]:
-            reason = f"the square is spelt Q here, so write Q{start[1:]}"
-            raise _not_a_move(word, reason, Mistake.OTHER_SPELLING) from None
+            reason = f"the square is spelt Q here, so write Q{found[0][1:]}"
+            raise _not_a_move(word, reason, Mistake.OTHER_SPELLING)
+    elif has_turn and not rules.rotation:
+        raise _not_a_move(word, NO_ROTATION, Mistake.NEEDS_ROTATION)
+    try:
+        shape_of(rules, letter, turns)
+    except InputError as error:  # There is no such piece, or no such turn.
         raise _not_a_move(word, error.cause) from None
-    move = letter, int(column), int(turns or 0)
-    check_inside(move, rules, shown)
+    move = letter, column, turns
+    check_inside(move, rules, shown=printable(word, QUOTED_LENGTH))
     return move
 
 
@@ -122,15 +116,15 @@ def explain(excerpt: bytes, rules: Rules) -> InputError:
     try:
         parse_word(word, rules)
     except InputError as error:
-        return error.at()  # The cache gets a copy, as a traceback would keep its frames alive.
+        return error.at()  # This copy has no traceback, whose frames the cache would keep.
     raise AssertionError(f"the engine refused a good move: {excerpt!r}")
 
 
 def has_movement(excerpt: bytes, rules: Rules) -> bool:
-    """Say whether an engine stopped at this word because a movement's letter follows the drop."""
+    """Say whether an engine stopped at this word because a movement's letter follows the move."""
     word = excerpt[:QUOTED_LENGTH].decode("latin-1")
-    drop = re.match(_DROP_BEFORE_SUFFIX, word)
-    return drop is not None and word[drop.end()].lower() in rules.movements
+    head = re.match(_MOVE_BEFORE_SUFFIX, word)
+    return head is not None and word[head.end()].lower() in rules.movements
 
 
 def is_move(word: str, rules: Rules) -> bool:
@@ -160,12 +154,30 @@ def spell(move: Move) -> str:
 
 
 def spellings(rules: Rules) -> Iterator[tuple[str, Move]]:
-    """Yield every word, in small letters, that is a plain drop. The engine reads by these alone."""
+    """Yield every word, in small letters, that has no suffix. The engine reads by these alone."""
     for move, _ in legal_moves(rules):
         yield spell(move).lower(), move
         _, _, turns = move
         if rules.rotation and turns == 0:
             yield f"{spell(move).lower()}r0", move
+
+
+def _misspelt(word: str, rules: Rules) -> InputError:
+    """Return the error for a word that is not even a letter and a column."""
+    shown = printable(word, QUOTED_LENGTH)
+    start = word[:QUOTED_LENGTH]
+    if start.startswith("\0"):
+        cause = f"{shown} is not text, but NUL bytes, as in a binary file or a rotated log"
+        return InputError(f"{cause} (`tr -d '\\0'` removes them)", mistake=Mistake.NOT_TEXT)
+    if any(character < " " for character in start):
+        return InputError(f"{shown} is not text: is this a binary file?", mistake=Mistake.NOT_TEXT)
+    if start.isascii() and start.upper() in rules.pieces:
+        cause = f"{shown} has no column: write it straight after the letter, as {start.upper()}0"
+        return InputError(cause, mistake=Mistake.NOT_A_MOVE)
+    advice = "write a letter and a column, then a comma"
+    if re.fullmatch(_SURELY_SUFFIXED, start):
+        advice += " (a suffix needs rules with [movements])"
+    return _not_a_move(word, advice)
 
 
 def _not_a_move(word: str, reason: str, mistake: Mistake = Mistake.NOT_A_MOVE) -> InputError:

@@ -13,6 +13,7 @@ from tetrisbatch._rules.shape import Shape
 Move = tuple[str, int, int]  # A move is a letter, a column, and quarter turns clockwise.
 
 WIDEST_WELL = 64
+NO_ROTATION = "these rules have no rotation"
 STANDARD_PIECES = {
     "Q": ("##", "##"),
     "Z": ("##.", ".##"),
@@ -49,19 +50,8 @@ class Rules:
         self._width = width
         self._rotation = rotation
         self._pieces: dict[str, tuple[str, ...]] = {}
-        self._shapes: dict[str, list[Shape]] = {}
-        drawings = {} if pieces is None else pieces
-        _check_letters(drawings, "piece", "drawings")
-        redrawn = {letter.upper() for letter in drawings}
-        for letter, drawing in STANDARD_PIECES.items():
-            if standard and letter not in redrawn:
-                self._add(letter, drawing, key=None)
-        for letter, rows in drawings.items():
-            self._add(letter.upper(), rows, key=letter)
-        if not self._pieces:
-            raise SettingError.of(
-                "standard", "there are no pieces: draw some, or keep the standard"
-            )
+        self._shapes: dict[str, list[Shape]] = {}  # A piece has one shape for each turn.
+        self._add_pieces({} if pieces is None else pieces, standard)
         self._movements = _checked_movements({} if movements is None else movements)
         # Rules are hashed for every move that is parsed, and a frozenset remembers its hash.
         tables = frozenset([*self._pieces.items(), *self._movements.items()])
@@ -117,29 +107,50 @@ class Rules:
         rules = _unpickled(old["_width"], old["_rotation"], old["_pieces"], {})
         vars(self).update(vars(rules))
 
-    def __deepcopy__(self, _: object = None) -> Self:
+    def __copy__(self) -> Self:
+        """Rules never change, so they serve as their own copy."""
         return self
 
-    __copy__ = __deepcopy__
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
-    def _add(self, letter: str, drawing: Sequence[str], key: str | None) -> None:
-        """Add a piece. `key` is its letter as the user wrote it, or None for a standard piece."""
+    def _add_pieces(self, drawings: Mapping[str, Sequence[str]], standard: bool) -> None:
+        """Add the standard pieces if they are wanted, and then the user's."""
+        _check_letters(drawings, noun="piece", contents="drawings")
+        redrawn = {letter.upper() for letter in drawings}
+        for letter, drawing in STANDARD_PIECES.items():
+            if standard and letter not in redrawn:
+                try:
+                    self._add_piece(letter, drawing)
+                except InputError as error:  # The drawing is ours, so the well is too narrow.
+                    cause = f"{error.cause}: redraw it, or set standard to false"
+                    raise SettingError.of("width", cause) from None
+        for letter, rows in drawings.items():
+            try:
+                self._add_piece(letter.upper(), rows)
+            except InputError as error:
+                raise SettingError.of(letter, error.cause, table="pieces") from None
+        if not self._pieces:
+            cause = "there are no pieces: draw some, or keep the standard"
+            raise SettingError.of("standard", cause)
+
+    def _add_piece(self, letter: str, drawing: Sequence[str]) -> None:
+        """Raises InputError if the drawing is wrong, or if none of its turns fits the well."""
         try:
             shapes = [Shape.drawn(drawing)]
         except InputError as error:
-            raise SettingError.of(
-                key or letter, f"piece {letter} {error.cause}", "pieces"
-            ) from None
+            raise InputError(f"piece {letter} {error.cause}") from None
         if self._rotation:
             for _ in range(3):
                 shapes.append(shapes[-1].turned())
         if all(shape.width > self._width for shape in shapes):
             cause = f"piece {letter} is {shapes[0].width} wide, and the well only {self._width}"
-            if key:
-                raise SettingError.of(key, cause, "pieces")
-            raise SettingError.of("width", f"{cause}: redraw it, or set standard to false")
+            raise InputError(cause)
         self._pieces[letter] = tuple(drawing)
         self._shapes[letter] = shapes
+
+
+# What the package alone asks of `Rules` is in functions, as every method would be public.
 
 
 def needs_main_module(rules: Rules) -> bool:
@@ -181,7 +192,7 @@ def _built_once(
 
 def _checked_movements(movements: Mapping[str, str | Function]) -> dict[str, str | Function]:
     """Return the movements by their small letters. Raises SettingError for a wrong one."""
-    _check_letters(movements, "movement", "names")
+    _check_letters(movements, noun="movement", contents="names")
     for letter, movement in movements.items():
         try:
             if letter.lower() == "r":
@@ -192,29 +203,28 @@ def _checked_movements(movements: Mapping[str, str | Function]) -> dict[str, str
                 raise InputError('give a name, such as "slide", or in Python a function')
         except InputError as error:
             cause = f"movement {letter}: {error.cause}"
-            raise SettingError.of(letter, cause, "movements") from error.__cause__
+            raise SettingError.of(letter, cause, table="movements") from error.__cause__
     return {letter.lower(): movement for letter, movement in movements.items()}
 
 
-def _check_letters(table: Mapping[str, object], thing: str, values: str) -> None:
-    """Check that a table's keys are distinct letters. `thing` and `values` word the errors."""
-    things = f"{thing}s"
+def _check_letters(table: Mapping[str, object], noun: str, contents: str) -> None:
+    """Check that a table's keys are distinct letters. `noun` and `contents` word the errors."""
+    plural = f"{noun}s"  # This is the table's own key too.
     if not hasattr(table, "items"):
-        raise SettingError.of(things, f"{things} must be a table of letters and {values}")
+        raise SettingError.of(plural, f"{plural} must be a table of letters and {contents}")
     for letter in table:
-        if not (isinstance(letter, str) and len(letter) == 1 and _is_letter(letter)):
+        if not _is_letter(letter):
             shown = printable(str(letter), 12)
-            cause = f"a {thing} is named by one letter from A to Z, not '{shown}'"
-            raise SettingError.of(letter, cause, things)
-        if letter.islower() and letter.upper() in table:
-            cause = (
-                f"{things} {letter.upper()} and {letter} differ only in case, which moves ignore"
-            )
-            raise SettingError.of(letter, cause, things)
+            cause = f"a {noun} is named by one letter from A to Z, not '{shown}'"
+            raise SettingError.of(letter, cause, table=plural)
+        capital = letter.upper()
+        if letter != capital and capital in table:
+            cause = f"{plural} {capital} and {letter} differ only in case, which moves ignore"
+            raise SettingError.of(letter, cause, table=plural)
 
 
-def _is_letter(text: str) -> bool:
-    return text.isascii() and text.isalpha()
+def _is_letter(key: object) -> bool:
+    return isinstance(key, str) and len(key) == 1 and key.isascii() and key.isalpha()
 
 
 STANDARD_RULES = Rules()
@@ -230,15 +240,13 @@ def rules_or_standard(rules: Rules | None) -> Rules:
 def shape_of(rules: Rules, piece: str, turns: int) -> Shape:
     """Return a piece's shape. Raises InputError if the rules have no such piece or turn."""
     shapes = rules._shapes.get(piece)
-    if shapes is None and piece.isascii():  # Some other letters have an ASCII capital.
+    if shapes is None and piece.isascii():  # A dotless i would have I as its capital.
         shapes = rules._shapes.get(piece.upper())
     if shapes is None:
         letters = ", ".join(rules._shapes)
         raise InputError(f"there is no piece {printable(piece, 12)}: the pieces are {letters}")
     if not 0 <= turns < len(shapes):
-        raise InputError(
-            "a piece turns 0 to 3 times" if rules._rotation else "these rules have no rotation"
-        )
+        raise InputError("a piece turns 0 to 3 times" if rules._rotation else NO_ROTATION)
     return shapes[turns]
 
 

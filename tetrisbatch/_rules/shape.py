@@ -33,12 +33,13 @@ class Shape:
         if len(rows) > LARGEST_SIDE or any(len(row) > LARGEST_SIDE for row in rows):
             raise InputError(f"is larger than {LARGEST_SIDE} by {LARGEST_SIDE}")
         for number, row in enumerate(rows, 1):
-            stray = row.strip("#.")
+            stray = row.lstrip("#.")  # What is left starts with the first wrong character.
             if stray:
                 raise InputError(f"has '{printable(stray[0])}' in row {number}: draw with # and .")
             if len(row) != len(rows[0]):
                 raise InputError(f"is ragged: row {number} is not as long as row 1")
-        cells = {(x, -y) for y, row in enumerate(rows) for x, c in enumerate(row) if c == "#"}
+        upwards = enumerate(reversed(rows))
+        cells = {(x, y) for y, row in upwards for x, mark in enumerate(row) if mark == "#"}
         if not cells:
             raise InputError("has no #")
         if not _joined(cells):
