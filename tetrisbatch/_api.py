@@ -1,4 +1,8 @@
-"""`height`, `heights`, `replay` and `table`."""
+"""`height`, `heights`, `replay` and `table`.
+
+`height` plays its one game on an engine. Each of the others chooses a format, checks its arguments
+into a `_Run`, and collects what that run's pipeline puts out.
+"""
 
 import operator
 import os
@@ -9,7 +13,7 @@ from collections.abc import Generator, Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from importlib.util import find_spec
-from typing import IO, TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict, Unpack, overload
+from typing import IO, TYPE_CHECKING, Any, Final, Literal, NamedTuple, TypedDict, Unpack, overload
 
 from tetrisbatch._engine import borrowed
 from tetrisbatch._errors import InputError, Mistake, printable
@@ -35,6 +39,7 @@ if TYPE_CHECKING:
 Games = str | os.PathLike[str] | IO[Any] | Iterable[str]
 OnError = Literal["fail", "mark"]
 _REPLAY_COLUMNS = ("height", "cleared", "moves")  # Programs unpack exactly these three.
+_INT64: Final = "q"  # This is the type code of `array` and `memoryview`.
 
 
 class Options(TypedDict, total=False):
@@ -107,9 +112,9 @@ def replay(
     """
     job = _job(arrays_format(_REPLAY_COLUMNS), rules, skip_blank, on_error)
     run = _Run.checked(source, job, workers, chunk_size, skip_lines, executor)
-    columns: dict[str, array[int]] = {name: Column("q") for name in _REPLAY_COLUMNS}
-    with closing(_buffers(run.pipeline())) as outputs:
-        for buffers in outputs:
+    columns: dict[str, array[int]] = {name: Column(_INT64) for name in _REPLAY_COLUMNS}
+    with closing(_contents(run.pipeline())) as contents:
+        for buffers in contents:
             for column, more in zip(columns.values(), buffers, strict=True):
                 column.frombytes(more)
     return columns
@@ -145,13 +150,14 @@ def table(
     run = _Run.checked(source, job, workers, chunk_size, skip_lines, executor)
     if moves is not None and not isinstance(run.input, str | FileObject):
         raise TypeError("with moves, the source is a file: give a table in memory as its column")
-    with closing(
-        _buffers(run.pipeline(None if moves is None else Columns.wanted(moves, keep)))
-    ) as pieces:
-        return table_of(chosen, pieces)
+    input_columns = None if moves is None else Columns.wanted(moves, keep)
+    with closing(_contents(run.pipeline(input_columns))) as contents:
+        return table_of(chosen, contents)
 
 
 class Column(array):  # type: ignore[type-arg]  # It is not generic before Python 3.12.
+    """One of the arrays that `replay` returns. Stored pickles name this class."""
+
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         """Without this, pandas would read it number by number."""
         import numpy  # Only a caller that has numpy comes here.
@@ -178,10 +184,10 @@ class _Run(NamedTuple):
         skip_lines: int,
         executor: Executor | None,
     ) -> "_Run":
-        workers = _count("workers", workers, 1, MOST_WORKERS)
-        skip_lines = _count("skip_lines", skip_lines, 0)
+        workers = _checked_count("workers", workers, 1, MOST_WORKERS)
+        skip_lines = _checked_count("skip_lines", skip_lines, 0)
         if chunk_size is not None:
-            chunk_size = _count("chunk_size", chunk_size, 1)
+            chunk_size = _checked_count("chunk_size", chunk_size, 1)
         if executor is not None:
             if not hasattr(executor, "submit"):
                 kind = type(executor).__name__
@@ -206,16 +212,17 @@ class _Run(NamedTuple):
 
 def _heights(run: _Run) -> Generator[int | None, None, None]:
     pipeline = run.pipeline()
-    with closing(_buffers(pipeline)) as outputs:
-        for [buffer] in outputs:
-            found = buffer.cast("q")
-            if pipeline.tally.bad_lines:
+    with closing(_contents(pipeline)) as contents:
+        for [buffer] in contents:  # There is a buffer for each column, and we asked for one.
+            found = buffer.cast(_INT64)
+            if pipeline.tally.bad_lines:  # A marked game has a height of -1.
                 yield from (None if height < 0 else height for height in found)
             else:
                 yield from found
 
 
-def _buffers(pipeline: Pipeline) -> Generator[Any, None, None]:
+def _contents(pipeline: Pipeline) -> Generator[Any, None, None]:
+    """Run the pipeline, and yield what its format makes. An error at a title gets a hint."""
     try:
         with closing(pipeline.run()) as outputs:
             yield from (output.content for output in outputs if output.content)
@@ -235,6 +242,7 @@ def _job(format: Format, rules: Rules | None, skip_blank: bool, on_error: OnErro
 
 
 def _input_of(source: Any) -> Given:
+    """Return a location as a str, and wrap any other source as an input of the splitter."""
     if isinstance(source, str | bytes | os.PathLike):
         location = os.fsdecode(source)
         return standard_input_of_program() if location in NAMES_OF_STANDARD_INPUT else location
@@ -270,7 +278,7 @@ def _as_line(game: Any) -> str:
     return one_line(game)
 
 
-def _count(name: str, value: int, least: int, most: int | None = None) -> int:
+def _checked_count(name: str, value: int, least: int, most: int | None = None) -> int:
     count = operator.index(value) if hasattr(value, "__index__") else None
     if count is None or count < least or (most is not None and count > most):
         allowed = f"from {least} to {most}" if most else f"of {least} or more"
