@@ -9,10 +9,12 @@ from tetrisbatch._output.format import Format
 from tetrisbatch._output.heights import heights_format
 from tetrisbatch._output.tables import TABLE_FORMATS
 
-_OFFER = f"give --format {'|'.join(TABLE_FORMATS)} and that format's suffix"
+_HINT_AT_FORMAT = f"give --format {'|'.join(TABLE_FORMATS)} and that format's suffix"
 
 
 class WrongOptionError(ValueError):
+    """An option has a wrong value. It stands for typer's own error, which is slow to import."""
+
     def __init__(self, option: str, cause: str) -> None:
         super().__init__(option, cause)
         self.option = option
@@ -26,7 +28,7 @@ def chosen_format(
     if name is None:
         name = _implied_by(output)
     if name is None and columns is None and not keep and not has_names:
-        refuse_misnaming(output, HEIGHTS, _OFFER)
+        refuse_misnaming(output, HEIGHTS, _HINT_AT_FORMAT)
         return heights_format()
 
     table = TABLE_FORMATS.get("csv" if name is None else name.lower())
@@ -38,7 +40,7 @@ def chosen_format(
         chosen = chosen_headings(names, keep, has_names)
     except ValueError as error:
         raise WrongOptionError("--columns", str(error)) from None
-    refuse_misnaming(output, table.content, _OFFER)
+    refuse_misnaming(output, table.content, _HINT_AT_FORMAT)
     return table.format(chosen)
 
 

@@ -33,7 +33,7 @@ from tetrisbatch._rules.rules import STANDARD_RULES, Rules
 from tetrisbatch._system import usable_cores
 from tetrisbatch._workers.job import Job
 
-USUAL_TOP = 10
+USUAL_TOP = 10  # `stats` lists so many of the tallest games.
 
 
 class RulesOptions(NamedTuple):
@@ -49,22 +49,26 @@ class RulesOptions(NamedTuple):
         return STANDARD_RULES if self.rules is None else Rules.load(self.rules, self.movements)
 
     def files(self) -> list[str]:
-        return [path for path in self if path is not None]
+        return [path for path in (self.rules, self.movements) if path is not None]
 
     def as_arguments(self) -> list[str]:
-        given = [(f"--{name}", path) for name, path in self._asdict().items() if path is not None]
-        return [word for option in given for word in option]
+        arguments = []
+        if self.rules is not None:
+            arguments += ["--rules", self.rules]
+        if self.movements is not None:
+            arguments += ["--movements", self.movements]
+        return arguments
 
 
 class RunOptions(NamedTuple):
     """`run` and `stats` share these options."""
 
     files: Sequence[str] = (STANDARD_INPUT,)
-    has_names: bool = False
+    has_names: bool = False  # This is --id.
     workers: int | None = None
     progress: bool | None = None
     chunk_size: int | None = None
-    keep_going: bool = False
+    keep_going: bool = False  # This is --on-error mark.
     skip_blank: bool = False
     skip_lines: int = 0
     rules: RulesOptions = RulesOptions()
@@ -88,7 +92,7 @@ def format_for(options: RunOptions, name: str | None, columns: str | None, outpu
     """Choose the format of `run`, given its --format, its --columns and its output's name."""
     wants_table = name is not None or columns is not None or options.has_names or options.keep
     if not wants_table and suffix_of(output) in ("", *HEIGHTS.suffixes):
-        return heights_format()
+        return heights_format()  # `chosen_format` would agree, but it imports every table.
     from tetrisbatch._cli.formats import chosen_format
 
     return chosen_format(name, columns, options.keep, options.has_names, output)
@@ -97,6 +101,7 @@ def format_for(options: RunOptions, name: str | None, columns: str | None, outpu
 def run(
     options: RunOptions, format: Format, path: str = STANDARD_OUTPUT, notes_blanks: bool = True
 ) -> int:
+    """Play the games into a file or standard output, and return the exit status."""
     options = options.with_files_for(path)
     job = options.job(format)
     with _pipeline(options, job) as pipeline, OutputFile(path) as file:
@@ -104,24 +109,26 @@ def run(
         if is_on_terminal and format.is_binary:
             raise InputError(f"a terminal cannot show this format: add -o FILE{format.suffix}")
         with format.writer(file.write) as write:
-            _follow(pipeline, options, lambda output: write(output.content), is_on_terminal)
+            _play(pipeline, options, lambda output: write(output.content), is_on_terminal)
     return _closing_notes(pipeline, options, notes_blanks and not job.skip_blank)
 
 
 def run_into_folder(options: RunOptions, format: Format, location: str) -> int:
+    """Play the games into the parts of --output-dir, and return the exit status."""
     from tetrisbatch._output.parts import Parts
 
     options = options.with_files_for(STANDARD_OUTPUT)
     parts = Parts(location, format)
     job = options.job(format)._replace(parts=parts.writer)
     with _pipeline(options, job) as pipeline, parts.claimed():
-        _follow(pipeline, options, lambda output: parts.publish(output.content))
+        _play(pipeline, options, lambda output: parts.publish(output.content))
     return _closing_notes(pipeline, options, notes_blanks=not job.skip_blank)
 
 
 def stats(
     options: RunOptions, top: int = USUAL_TOP, as_json: bool = False, path: str = STANDARD_OUTPUT
 ) -> int:
+    """Play the games, write a report of their totals, and return the exit status."""
     from tetrisbatch._output.summary import Summary, as_text
     from tetrisbatch._output.totals import totals_format
 
@@ -133,16 +140,18 @@ def stats(
     summary = Summary(top, options.has_names)
     job = options.job(totals_format(top))._replace(skip_blank=True)
     with _pipeline(options, job) as pipeline, OutputFile(path) as file:
-        _follow(pipeline, options, lambda output: summary.add(*output))
+        _play(pipeline, options, lambda output: summary.add(*output))
         report = summary.report(pipeline.tally.blank_lines, pipeline.tally.bad_lines)
         encoding = sys.stdout.encoding if path == STANDARD_OUTPUT else "utf-8"
-        rules = options.rules.as_arguments() if options.moves is None else None
-        file.write(as_text(report, as_json, encoding, rules))
+        # The report says how to `show` each tall game, but `show` cannot read a table.
+        show_arguments = options.rules.as_arguments() if options.moves is None else None
+        file.write(as_text(report, as_json, encoding, show_arguments))
     return _closing_notes(pipeline, options, notes_blanks=False)
 
 
 @contextmanager
 def _pipeline(options: RunOptions, job: Job) -> Iterator[Pipeline]:
+    """Make the pipeline, and keep any connection to a cluster open while it is in use."""
     with ExitStack() as stack:
         cluster = columns = None
         if options.moves is not None:
@@ -165,10 +174,13 @@ def _pipeline(options: RunOptions, job: Job) -> Iterator[Pipeline]:
         )
 
 
-def _follow(
-    pipeline: Pipeline, options: RunOptions, take: Callable[[Output], object], prints: bool = False
+def _play(
+    pipeline: Pipeline,
+    options: RunOptions,
+    take: Callable[[Output], object],
+    is_on_terminal: bool = False,
 ) -> None:
-    """Run the pipeline, and hand each output to `take`. If that `prints`, the bar makes way."""
+    """Run the pipeline, show its progress, and hand each output to `take`."""
     show_progress = options.progress
     if show_progress is None and STANDARD_INPUT in options.files and os.isatty(0):
         show_progress = False  # Someone is typing.
@@ -176,11 +188,11 @@ def _follow(
         with closing(pipeline.run()) as outputs, Progress(show_progress) as progress:
             for output in outputs:
                 if output.content:
-                    if prints:
+                    if is_on_terminal:  # The bar makes way for the output.
                         progress.clear()
                     take(output)
                 progress.update(pipeline.tally.bytes_done, pipeline.splitter.total_bytes)
-    except BrokenPipeError:
+    except BrokenPipeError:  # The reader has had enough, so the run ends without a word.
         raise
     except (InputError, OSError) as error:
         if options.keep_going:  # The lines that were marked before this are still told of.
@@ -203,12 +215,14 @@ def _closing_notes(pipeline: Pipeline, options: RunOptions, notes_blanks: bool) 
         complain(
             f"{tally.blank_lines} blank {lines_were} answered 0: --skip-blank leaves {them} out"
         )
-    if skipped := pipeline.splitter.skipped_games:
+    skipped = pipeline.splitter.skipped_games
+    if skipped:
         name, line = skipped[0]
         inputs = "1 input" if len(skipped) == 1 else f"{len(skipped)} inputs"
         where = f"in {inputs}, first at {printable(name)}:{line}"
         complain(f"--skip-lines passed over games {where}: --header passes over only headings")
-    if tally.keys and (count := tally.keys.gameless_records):
+    if tally.keys and tally.keys.gameless_records:  # Only JSON lines have keys.
+        count = tally.keys.gameless_records
         records, were = ("record has", "was") if count == 1 else ("records have", "were")
         complain(
             f"{count} {records} no key '{printable(options.moves or '')}', and {were} left out"

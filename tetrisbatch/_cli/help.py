@@ -8,8 +8,14 @@ from typer.core import TyperCommand
 GROUPS = {
     "Input": ("--id", "--moves", "--header", "--skip-lines", "--on-error"),
     "Output": (
-        *("--output", "--output-dir", "--format", "--columns", "--keep"),
-        *("--skip-blank", "--top", "--json"),
+        "--output",
+        "--output-dir",
+        "--format",
+        "--columns",
+        "--keep",
+        "--skip-blank",
+        "--top",
+        "--json",
     ),
     "Rules": ("--rules", "--movements"),
     "Speed": ("--workers", "--chunk-size", "--scheduler"),

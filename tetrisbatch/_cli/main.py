@@ -38,10 +38,11 @@ def _tetris() -> int | None:
 
 
 def _dispatch(arguments: list[str], notes_blanks: bool) -> int | None:
+    """Run the command. `notes_blanks` allows a closing note on how many lines were blank."""
     hide_in_messages(arguments)
     try:
-        command = _common_command(arguments[0], arguments[1:], notes_blanks)
-    except (ValueError, LookupError):
+        command = _common_command(arguments, notes_blanks)
+    except ValueError:  # typer reads the arguments afresh, and words any mistake in them.
         from tetrisbatch._cli.app import app
 
         command = partial(
@@ -50,14 +51,21 @@ def _dispatch(arguments: list[str], notes_blanks: bool) -> int | None:
     return command()
 
 
-def _common_command(name: str, words: list[str], notes_blanks: bool) -> Callable[[], int | None]:
-    """Raise ValueError or LookupError for any other command, right or wrong, as typer's to read."""
+def _common_command(arguments: list[str], notes_blanks: bool) -> Callable[[], int | None]:
+    """Return the command, ready to run. Raise ValueError if it is uncommon, or wrong."""
+    if not arguments or arguments[0] not in _COMMON_OPTIONS:
+        raise ValueError("not a common command")
+    name, *words = arguments
     files, given = _parse(words, _COMMON_OPTIONS[name])
     workers = int(given["--workers"]) if "--workers" in given else None
     if workers is not None and not 1 <= workers <= MOST_WORKERS:
-        raise ValueError(workers)
-    rules = games.RulesOptions(given.get("--rules"))
-    options = games.RunOptions(files or ["-"], "--id" in given, workers, rules=rules)
+        raise ValueError("too few or too many workers")
+    options = games.RunOptions(
+        files=files or ["-"],
+        has_names="--id" in given,
+        workers=workers,
+        rules=games.RulesOptions(given.get("--rules")),
+    )
     path = given.get("--output", "-")
     if name == "stats":
         return partial(games.stats, options, as_json="--json" in given, path=path)
@@ -66,18 +74,30 @@ def _common_command(name: str, words: list[str], notes_blanks: bool) -> Callable
 
 
 def _parse(words: list[str], known: tuple[str, ...]) -> tuple[list[str], dict[str, str]]:
-    """Return the files, and each option's value by its long name."""
+    """Return the files, and each option's value by its long name. A switch's value is empty."""
     files, given = [], {}
     while words:
         word = words.pop(0)
         if word == "-" or not word.startswith("-"):
             files.append(word)
             continue
-        if word.startswith("--"):  # --workers 8, or --workers=8
-            option, is_attached, value = word.partition("=")
-        else:  # -w 8, or -w8
-            option, is_attached, value = _LONG_NAMES[word[:2]], word[2:], word[2:]
-        if option not in known or (option in _SWITCHES and is_attached):
-            raise LookupError(word)
-        given[option] = value if is_attached or option in _SWITCHES else words.pop(0)
+        option, value = _split_option(word)
+        if option not in known or (option in _SWITCHES and value is not None):
+            raise ValueError(f"{word} is not a common option")
+        if option in _SWITCHES:
+            given[option] = ""
+        elif value is not None:
+            given[option] = value
+        elif words:
+            given[option] = words.pop(0)
+        else:
+            raise ValueError(f"{word} lacks its value")
     return files, given
+
+
+def _split_option(word: str) -> tuple[str, str | None]:
+    """Return the long name, and the value if it is in the same word, as in -w8 or --workers=8."""
+    if word[:2] in _LONG_NAMES:
+        return _LONG_NAMES[word[:2]], word[2:] or None
+    option, equals, value = word.partition("=")
+    return option, value if equals else None

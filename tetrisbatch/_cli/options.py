@@ -17,14 +17,18 @@ class OnError(StrEnum):
 
 
 def parse_size(text: str) -> int:
+    """Return the bytes in a size such as 512, 64K, 1.5GB or 8 MiB."""
     found = re.fullmatch(r"(\d{1,15}(?:\.\d{1,9})?) ?([KMGT]?)(?:I?B)?", text.upper(), re.ASCII)
-    size = int(float(found[1]) * _UNITS[found[2]]) if found else 0
-    if size < 1:
-        raise typer.BadParameter("give a size such as 512, 64K or 8M")
-    return size
+    if found:
+        number, unit = found.groups()
+        size = int(float(number) * _UNITS[unit])
+        if size >= 1:
+            return size
+    raise typer.BadParameter("give a size such as 512, 64K or 8M")
 
 
 def check_moves(context: typer.Context, moves: str | None, has_names: bool) -> None:
+    """Refuse a wrong use of --moves, which names the column of a table that holds the games."""
     if moves is not None and has_names:
         context.fail("Give --moves or --id, not both: --keep copies a table's column of names.")
     if moves == "":

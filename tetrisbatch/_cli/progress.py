@@ -5,8 +5,8 @@ import sys
 import time
 from typing import Self
 
-QUIET_SECONDS = 1.0
-BAR_SECONDS, LOG_SECONDS = 0.1, 5.0
+QUIET_SECONDS = 1.0  # Nothing is shown for so long, unless a bar was asked for.
+BAR_SECONDS, LOG_SECONDS = 0.1, 5.0  # So long passes between two bars, or two lines of a log.
 USUAL_WIDTH = 80  # Many containers give their terminal no size.
 
 
@@ -45,7 +45,7 @@ class Progress:
 
     def __exit__(self, failure: object, *_: object) -> None:
         self.clear()
-        if self._is_shown and not self._is_bar and not failure:
+        if self._is_shown and not self._is_bar and not failure:  # A log ends with the total.
             self._show()
 
     def _show(self) -> None:

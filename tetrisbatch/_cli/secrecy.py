@@ -7,6 +7,7 @@ from tetrisbatch._errors import without_secrets
 
 
 def hide_in_messages(arguments: list[str]) -> None:
+    """Put a filter before standard error, if any argument has a secret."""
     # Only what follows the scheme is replaced, as the argument may be `--option=URL`.
     urls = ["://" + argument.partition("://")[2] for argument in arguments]
     secret = [url for url in urls if without_secrets(url) != url]
@@ -15,9 +16,11 @@ def hide_in_messages(arguments: list[str]) -> None:
 
 
 class _Filter:
+    """A text stream that writes these URLs without their secrets."""
+
     def __init__(self, stream: TextIO, urls: list[str]) -> None:
         self._stream = stream
-        self._urls = sorted(urls, key=len, reverse=True)
+        self._urls = sorted(urls, key=len, reverse=True)  # One may be the start of another.
 
     def write(self, text: str) -> int:
         for url in self._urls:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from tetrisbatch._errors import InputError
 from tetrisbatch._input.reading import join_up_to, read_text
@@ -13,11 +13,16 @@ from tetrisbatch._merger import merge
 
 R = TypeVar("R")
 Failure = InputError | OSError
-Saved = tuple[str, str] | Failure  # This is a file's text and name, or why it has none.
 
 SECONDS_ALONE = 0.1  # A job that is done by then would not repay the start of workers.
 BATCH_FILES = 32  # Most files take no longer than a message to a worker does.
 BATCH_CHARACTERS = 1 << 17
+BATCHES_EACH = 8  # With about so many batches or more for each worker, they all end together.
+
+
+class _File(NamedTuple):
+    text: str
+    name: str
 
 
 def map_texts(
@@ -30,33 +35,40 @@ def map_texts(
     """
     files = (_read(location, longest) for location in locations)
     deadline = time.monotonic() + SECONDS_ALONE
-    for left in range(len(locations), 0, -1):
-        if workers > 1 and left > 1 and time.monotonic() > deadline:
-            from tetrisbatch._workers.runners.pool import Pool  # It is slow to import.
-
-            batches = _batches(files, min(BATCH_FILES, left // (8 * workers)))
-            with closing(Pool(workers)) as pool:
-                calls = (partial(_apply_to_all, function, batch) for batch in batches)
-                for outcomes in merge(pool, calls):
-                    yield from outcomes
+    for remaining in range(len(locations), 0, -1):
+        if workers > 1 and remaining > 1 and time.monotonic() > deadline:
+            yield from _map_on_workers(function, files, remaining, workers)
             return
         yield _apply(function, next(files))
 
 
-def _read(location: str, longest: int) -> Saved:
+def _map_on_workers(
+    function: Callable[[str, str], R], files: Iterator[_File | Failure], count: int, workers: int
+) -> Iterator[R | Failure]:
+    from tetrisbatch._workers.runners.pool import Pool  # It is slow to import.
+
+    batches = _batches(files, min(BATCH_FILES, count // (BATCHES_EACH * workers)))
+    with closing(Pool(workers)) as pool:
+        calls = (partial(_apply_to_all, function, batch) for batch in batches)
+        for outcomes in merge(pool, calls):
+            yield from outcomes
+
+
+def _read(location: str, longest: int) -> _File | Failure:
     try:
         with closing(read_text(location)) as blocks:
-            return join_up_to(blocks, longest), input_name(location)
+            return _File(join_up_to(blocks, longest), input_name(location))
     except (InputError, OSError) as error:
         return error
 
 
-def _batches(files: Iterator[Saved], most: int) -> Iterator[list[Saved]]:
-    batch: list[Saved] = []
+def _batches(files: Iterator[_File | Failure], most: int) -> Iterator[list[_File | Failure]]:
+    batch: list[_File | Failure] = []
     characters = 0
     for file in files:
         batch.append(file)
-        characters += 0 if isinstance(file, Exception) else len(file[0])
+        if isinstance(file, _File):
+            characters += len(file.text)
         if len(batch) >= most or characters >= BATCH_CHARACTERS:
             yield batch
             batch, characters = [], 0
@@ -65,15 +77,16 @@ def _batches(files: Iterator[Saved], most: int) -> Iterator[list[Saved]]:
 
 
 def _apply_to_all(
-    function: Callable[[str, str], R], batch: list[Saved]
+    function: Callable[[str, str], R], batch: list[_File | Failure]
 ) -> Iterator[list[R | Failure]]:
+    """Yield the outcomes as one list. It is a generator, as a runner expects that of a call."""
     yield [_apply(function, file) for file in batch]
 
 
-def _apply(function: Callable[[str, str], R], file: Saved) -> R | Failure:
-    if isinstance(file, Exception):
+def _apply(function: Callable[[str, str], R], file: _File | Failure) -> R | Failure:
+    if not isinstance(file, _File):
         return file
     try:
-        return function(*file)
+        return function(file.text, file.name)
     except InputError as error:
-        return InputError(error.cause, file[1], error.line, error.column)
+        return InputError(error.cause, file.name, error.line, error.column)
