@@ -221,6 +221,30 @@ def test_a_game_digs_into_rows_that_were_skipped(back_end):
     assert engine.dispatcher.moves_skipped
 
 
+@every_back_end
+def test_the_guide_sees_a_row_fill_where_the_lane_outgrew_its_bytes(back_end):
+    """The lane starts late, and its T lands at 254. Later it agrees with the game, which clears."""
+    runs = [("Q8", 1), ("T0", 128), ("Q6", 34), ("I6", 4), ("Q6", 91), ("T3", 127), ("I6", 1)]
+    runs += [("Q8", 15), ("I0", 1), ("Q4", 1), ("Q8", 80_000)]
+    rest = "".join(f"{move}," * times for move, times in runs).encode() + b"\n"
+    engine = forced(back_end, "skyline")
+    engine.play(b"T3,Q6,")
+    assert [record[:2] for record in engine.play(rest)] == [(160_283, 4)]
+
+
+@every_back_end
+def test_the_guide_is_exact_after_piles_that_outgrow_a_byte(back_end):
+    engine, well, rng = forced(back_end, "skyline"), flat_only(), random.Random(1)
+    for _ in range(30):
+        piles = (rng.choice(MOVES).encode() + b"," for _ in range(400))
+        parts = (pile * rng.choice([1, 9, 90, 128]) for pile in piles)
+        text = b"".join(
+            part + uniform_moves(Rules(), rng.choice([0, 3, 99]), rng) for part in parts
+        )
+        assert play(engine, text) == play(well, text)
+    assert engine.dispatcher.moves_skipped > 10_000
+
+
 @every_kernel
 def test_a_bad_move_far_into_a_line_is_placed(make):
     for separator in b",", b", ", b",\xc2\xa0":

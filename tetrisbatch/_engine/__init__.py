@@ -1,13 +1,11 @@
 """Turns blocks of text into a record for each line. Start at engine.py, or at docs/engine.md.
 
     engine     takes the blocks, and returns `records`
-    lanes      play many games at once, in the lanes of a vector
-      │ and hand over what they cannot take
+    table      derives the moves, their spellings and their codes from the rules
     reader     plays any text by any rules, word by word, on a `flat` well
-      │ and hands over a game that grows too tall, or digs too deep
-    tall       keeps rows that never move, in `pages` that `spill` to disk
+    tall       takes over a game that grows too tall or digs too deep, in `pages` that go to disk
+    lanes      play many games at once, and leave what they cannot take to the reader
 
-    table      derives the moves and their spellings from the rules
     back_ends  chooses the build of the lanes that this CPU runs
     segment    plays a segment of one long line by itself, and joins segments
     movements  wraps the engine if the rules have movements, and plays the lines that have one

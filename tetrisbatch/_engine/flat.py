@@ -1,4 +1,7 @@
-"""Plays an ordinary game on an array of row masks, with the top row of each column beside it.
+"""Plays an ordinary game on an array of row masks, with the top of each column beside it.
+
+The floor is row 0 here, so the stack's rows count from 1, and a top is the row of its highest cell.
+That is the same number as in the lanes, where rows count from 0 and a top is the row above.
 
 A drop takes constant time. A clear moves every row above it, which is cheap only near the top,
 so the well says when a game has outgrown it.

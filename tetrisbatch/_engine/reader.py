@@ -15,10 +15,10 @@ from cython.cimports.tetrisbatch._engine.table import (
     LINE_END,
     PLANE,
     SEPARATOR,
+    Chars,
     Index,
     MoveTable,
     Text,
-    Word,
     is_ascii_delimiter,
     lowest_bit_index,
     spelt,
@@ -196,10 +196,10 @@ def _word_length(text: Text) -> Index:
 
     Letters and digits have bit 4 or bit 6, and most delimiters have neither.
     """
-    word: Word = 0
+    word: Chars = 0
     memcpy(cython.address(word), text, 8)
-    has_neither: Word = ~(word | word >> 2) & cython.cast(Word, 0x1010101010101010)
-    eighth_byte: Word = cython.cast(Word, 0x10) << 56
+    has_neither: Chars = ~(word | word >> 2) & cython.cast(Chars, 0x1010101010101010)
+    eighth_byte: Chars = cython.cast(Chars, 0x10) << 56
     return lowest_bit_index(has_neither | eighth_byte) // 8
 
 
@@ -207,7 +207,10 @@ def _word_length(text: Text) -> Index:
 @cython.inline
 @cython.exceptval(-1)
 def _play_word(reader: Reader, text: Text, column: Index) -> Index:
-    """Play or refuse the word that starts here, and return how many bytes to go on by."""
+    """Play or refuse the word that starts here, and return how many bytes to go on by.
+
+    No move is spelt with as many as 7 bytes, so a word that is cut off there is refused.
+    """
     word = cython.declare(cython.uchar[8])
     memset(word, 0, 8)
     length: Index = 0

@@ -1,4 +1,4 @@
-"""Where the engine keeps what is too large for memory: a tall stack, or a long line."""
+"""Words the failure of a temporary file, in which a tall stack or a long line is kept."""
 
 from tetrisbatch._system import spill_directory
 

@@ -5,7 +5,7 @@ from libc.string cimport memcpy
 ctypedef const unsigned char* Text
 ctypedef uint64_t Row  # Bit x is the cell in column x.
 ctypedef Row* RowPointer
-ctypedef uint64_t Word  # It holds up to 8 bytes of text, with the first in its lowest bits.
+ctypedef uint64_t Chars  # It holds up to 8 bytes of text, with the first in its lowest bits.
 ctypedef int64_t Index  # It counts rows, bytes or moves.
 
 cdef enum:
@@ -14,18 +14,20 @@ cdef enum:
     SHORTEST_MOVE = 3  # A move takes at least this many bytes, with the delimiter after it.
     NO_ROW = -1  # It lies below the floor, which is row 0.
 
-# Every legal move has a *number*. Its *code* is the number's low byte, from 1 to 127, plus LAST if
-# its line ends there. LAST alone ends a line too. The number's high byte lies PLANE bytes further
-# on, which is beyond the codes of the largest block, and all that a lane reads after them.
+# Every legal move has a *number*, and a *code* stores that number in two bytes. The first is the
+# number's low byte, from 1 to 127, plus LAST if the move ends its line. LAST alone ends a line too.
+# The second is the number's high byte. It lies PLANE bytes further on, so that the first bytes of
+# many codes stand together: under most rules the high byte is 0, and vectors need not read it.
 cdef enum:
     LAST = 0x80
-    PLANE = (3 << 17) + 2048
+    # The largest block has up to 2**18 codes. Its last lane may read on for half as many again.
+    PLANE = (1 << 18) + (1 << 17) + 2048
 
 cdef enum:  # These are the kinds of byte. A separator or a line end is a *delimiter*.
     OTHER, SEPARATOR, LINE_END
 
 cdef extern from *:
-    size_t lowest_bit_index "(size_t)__builtin_ctzll"(Word n) nogil
+    size_t lowest_bit_index "(size_t)__builtin_ctzll"(Chars n) nogil
 
 cdef struct Move:
     # In its column x, the piece reaches from row bottoms[x] to just below row tops[x]. Beyond its
@@ -39,9 +41,9 @@ ctypedef Move* MovePointer
 
 cdef struct Lexicon:  # This hash table of the moves' spellings is small enough for the L1 cache.
     uint16_t* slots  # Each is an index into `keys` and `numbers`, whose entry 0 is empty.
-    Word* keys
+    Chars* keys
     uint16_t* numbers
-    Word multiplier
+    Chars multiplier
     int hash_shift
 
 
@@ -82,25 +84,25 @@ cdef inline bint is_ascii_delimiter(MoveTable table, unsigned char byte) noexcep
     return byte < 128 and table.kinds[byte]
 
 
-cdef inline Word key_of(Text text, Index length) noexcept nogil:
+cdef inline Chars key_of(Text text, Index length) noexcept nogil:
     """Return one integer for a word of up to 7 bytes, whatever its case. It loads 8 bytes."""
-    cdef Word word
-    memcpy(&word, text, sizeof(Word))
+    cdef Chars word
+    memcpy(&word, text, sizeof(Chars))
     # In ASCII a letter has bit 6 and a digit has not. Setting bit 5 makes a letter small.
-    cdef Word letter_bits = word & 0x4040404040404040ULL
-    cdef Word in_small_letters = word | (letter_bits >> 1)
+    cdef Chars letter_bits = word & 0x4040404040404040ULL
+    cdef Chars in_small_letters = word | (letter_bits >> 1)
     # The shift drops the bytes after the word, and frees the lowest byte for the length.
     # The mask is for an empty word, as C does not define a shift by 64.
     cdef Index bits_after_word = (64 - 8 * length) & 63
     return (in_small_letters << bits_after_word) | length
 
 
-cdef inline size_t home_of(Lexicon* lexicon, Word key) noexcept nogil:
+cdef inline size_t home_of(Lexicon* lexicon, Chars key) noexcept nogil:
     """Return the index of the slot at which the search for a key starts."""
     return (key * lexicon.multiplier) >> lexicon.hash_shift
 
 
-cdef inline uint16_t* slot_of(Lexicon* lexicon, Word key) noexcept nogil:
+cdef inline uint16_t* slot_of(Lexicon* lexicon, Chars key) noexcept nogil:
     """Return the slot that has the key, or the empty one in which it would go."""
     cdef uint16_t* slot = lexicon.slots + home_of(lexicon, key)
     while lexicon.keys[slot[0]] != key and slot[0]:

@@ -8,11 +8,11 @@ from cython.cimports.tetrisbatch._engine.table import (
     LINE_END,
     SEPARATOR,
     SIDE,
+    Chars,
     Index,
     Lexicon,
     Move,
     MovePointer,
-    Word,
     home_of,
     key_of,
     slot_of,
@@ -125,18 +125,18 @@ def _list_words(lexicon: cython.pointer[Lexicon], words: dict[bytes, int]) -> No
     lexicon.hash_shift = 64 - bits
     entries: Index = count + 1  # Entry 0 stays empty.
     lexicon.slots = cython.cast(cython.p_ushort, zeros(size * cython.sizeof(cython.ushort)))
-    lexicon.keys = cython.cast(cython.pointer[Word], zeros(entries * cython.sizeof(Word)))
+    lexicon.keys = cython.cast(cython.pointer[Chars], zeros(entries * cython.sizeof(Chars)))
     lexicon.numbers = cython.cast(cython.p_ushort, zeros(entries * cython.sizeof(cython.ushort)))
     index: Index
     for index, word in enumerate(words, 1):
-        padded: bytes = word.ljust(cython.sizeof(Word))
+        padded: bytes = word.ljust(cython.sizeof(Chars))
         lexicon.keys[index], lexicon.numbers[index] = key_of(padded, len(word)), words[word]
     # Multipliers are tried until collisions are rare, as each costs a mispredicted branch.
     # Each try allows a few more of them.
     lexicon.multiplier = 1
     allowed: Index
     for allowed in range(count + 1):
-        lexicon.multiplier *= cython.cast(Word, GOLDEN)
+        lexicon.multiplier *= cython.cast(Chars, GOLDEN)
         memset(lexicon.slots, 0, size * cython.sizeof(cython.ushort))
         collisions: Index = 0
         for index in range(1, entries):

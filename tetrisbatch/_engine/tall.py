@@ -3,7 +3,15 @@
 Rows never move. A cleared row becomes 0 where it stands, and the height counts the live ones.
 Level 0 of the pages holds the rows, row 0 being the floor. An entry of each higher level
 summarises a group of entries below it, with the columns known to be *absent* from them all, so
-a search skips whole runs of cleared rows, or the length of a deep well.
+a search skips whole runs of cleared rows, or the length of a deep shaft.
+
+For example, let column 9 be empty from row 8 to row 199, and let a search go down it from there:
+
+    level 0    rows 199 to 192 are read one by one, and have no cell in it
+    level 1    entries 23 to 16 each say so for 8 rows, down to row 128
+    level 2    entry 1 says so for 64 rows, but entry 0 does not, so the search goes back down
+    level 1    entries 7 to 1 say so, and entry 0 does not
+    level 0    row 7 has the cell
 
 Summaries are written only by the searches that pass them. Zero means that nothing is known, which
 is always true, so a stack that only grows never pays for them.

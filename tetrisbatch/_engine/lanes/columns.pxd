@@ -17,12 +17,12 @@ cdef enum:
     GROUPS = 4
 
 cdef struct Moves:  # It holds one move for each lane.
-    Bytes key  # It tells the piece, and the group of its first column, to `v.lookup_32`.
+    Bytes index  # It tells `v.lookup_32` the piece, and the group of its first column.
     Bytes is_right_of[WIDTH - GROUPS]  # For each column: does the piece start further right?
     Bytes goes_on  # Does the game have more moves after this one?
 
 
-cdef inline int key_of(int code) noexcept nogil:
+cdef inline int table_index(int code) noexcept nogil:
     """Return a move's place in a table of 32. Its code is 16 times its piece, plus its column."""
     return GROUPS * (code // 16) + code % GROUPS
 
@@ -33,8 +33,8 @@ cdef inline int group_of(int column) noexcept nogil:
 
 cdef inline void decode(Bytes codes, Moves* moves) noexcept nogil:
     cdef int x
-    # This is `key_of`. There is no shift of bytes, so words are shifted, and the spill masked off.
-    moves.key = v.as_bytes(v.as_words(codes) >> 2) & 0b11100 | codes & 0b11
+    # This is `table_index`. There is no shift of bytes, so words are shifted, and the spill masked off.
+    moves.index = v.as_bytes(v.as_words(codes) >> 2) & 0b11100 | codes & 0b11
     for x in range(WIDTH - GROUPS):
         moves.is_right_of[x] = v.signed_greater(codes & 15, x)
     moves.goes_on = v.signed_greater(codes, -1)  # A line's last code has the sign bit.

@@ -30,8 +30,8 @@ from cython.cimports.tetrisbatch._engine.table import (
 KERNELS = {"skyline": "Skyline", "window": "Window", "deep_window": "Window", "broad": "Broad"}
 LONGEST_RETRY = cython.declare(Index, 200)  # A game of more moves seldom stays in the deep window.
 WORTH_GUIDING = cython.declare(Index, 100)  # The guide saves no time on fewer moves than these.
-LOOK_BEHIND = cython.declare(Index, 2)  # A scanner reads so many bytes before its text,
-LOOK_AHEAD = cython.declare(Index, 64)  # and so many after it.
+MARGIN_BEFORE = cython.declare(Index, 2)  # A scanner reads so many bytes before its text,
+MARGIN_AFTER = cython.declare(Index, 64)  # and so many after it.
 # A kernel that was not the cheapest waits for so many blocks, before it gets another trial.
 SHORTEST_PAUSE = cython.declare(Index, 8)
 LONGEST_PAUSE = cython.declare(Index, 512)
@@ -70,8 +70,8 @@ class Dispatcher:
         if not self.kernels:
             return reader.play(text, size)
 
-        start: Index = LOOK_BEHIND
-        stop: Index = size - LOOK_AHEAD
+        start: Index = MARGIN_BEFORE
+        stop: Index = size - MARGIN_AFTER
         while start < stop and not _starts_a_word(reader.table, text + start):
             start += 1
         while start < stop and not _starts_a_word(reader.table, text + stop):
@@ -174,7 +174,7 @@ def _choose(dispatcher: Dispatcher) -> Kernel | None:
         if kernel.recent_cost < best_cost:
             best, best_cost = kernel, kernel.recent_cost
     for kernel in dispatcher.kernels:
-        if kernel is best:
+        if kernel.recent_cost == best_cost:
             kernel.pause = kernel.pause_left = SHORTEST_PAUSE
         elif kernel.pause_left > 0:
             kernel.pause_left -= 1

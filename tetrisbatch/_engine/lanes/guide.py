@@ -6,8 +6,9 @@ a stack soon forgets its past. So the guide goes through three stages, again and
 
 1. It plays in the well until the tops *agree* with a checkpoint of the lane, give or take a
    constant. From there on, pieces land alike in both until a row clears.
-2. It plays on until all the rows of that moment lie below the lowest top. The lane has then seen
-   every cell of each row that can still fill, so its watch holds for the true game.
+2. It plays on until all the rows of that moment lie below the lowest top. Those above were empty
+   then, so the lane's watch listed them all, and it has since seen each of their cells land. They
+   are the only rows that can still fill, so the watch holds for the true game.
 3. It skips to the first stride in which the lane says that a row may fill.
 """
 
@@ -20,12 +21,10 @@ from cython.cimports.tetrisbatch._engine.lanes.batch import (
     WIDTH,
     Batch,
 )
+from cython.cimports.tetrisbatch._engine.lanes.guide import Lane
 from cython.cimports.tetrisbatch._engine.lanes.lazy_well import LazyWell
 from cython.cimports.tetrisbatch._engine.reader import Reader
 from cython.cimports.tetrisbatch._engine.table import LAST, Index, Text
-
-# A lane's checkpoints are one byte of each vector, so they lie `vector_size` bytes apart.
-Lane = cython.struct(codes=Text, checkpoints=Text, vector_size=Index)
 
 
 def play_guided(reader: Reader, batch: Batch, index: Index, start: Index, moves: Index) -> Index:

@@ -24,8 +24,8 @@ from cython.cimports.tetrisbatch._engine.lanes.columns import (
     decode,
     fetch,
     group_of,
-    key_of,
     put_back,
+    table_index,
 )
 from cython.cimports.tetrisbatch._engine.lanes.kernel import Kernel
 from cython.cimports.tetrisbatch._engine.lanes.transpose import load_transposed
@@ -38,7 +38,7 @@ Games = cython.struct(tops=Bytes[WIDTH], height=Bytes, watch=w.Watch, sunk=Bytes
 @cython.final
 @cython.cclass
 class Skyline(Kernel):
-    # For each group of columns, these describe the piece's column in it, by the move's key. They
+    # For each group of columns, these describe the piece's column in it, by its `table_index`. They
     # hold 255 if the piece has none there, which saturating arithmetic then turns into 0.
     bottoms: Table[GROUPS]  # Its lowest cell is in this row of the piece: 0, or 1 if it overhangs.
     dips: Table[GROUPS]  # Its top is so far below the top of a piece of three rows.
@@ -48,7 +48,7 @@ class Skyline(Kernel):
         return table.is_like_standard
 
     def __init__(self, table: MoveTable) -> None:
-        # Within three rows of 255, a piece's top may have been cut short.
+        # Near 255, `_drop` may have pressed a piece down.
         self.layout = Layout(lanes=v.SIZE, lane_size=1, gave_up_from=250)
         self.least_cost = 0.07
         self.writes_checkpoints = True
@@ -61,8 +61,8 @@ class Skyline(Kernel):
         x: cython.int
         for x in range(move.width):
             group: cython.int = group_of(move.column + x)
-            self.bottoms[group][key_of(number)] = move.bottoms[x]
-            self.dips[group][key_of(number)] = 3 - move.tops[x]
+            self.bottoms[group][table_index(number)] = move.bottoms[x]
+            self.dips[group][table_index(number)] = 3 - move.tops[x]
 
     @cython.cfunc
     @cython.nogil
@@ -114,11 +114,15 @@ class Skyline(Kernel):
         group: cython.int
         for group in range(GROUPS):
             grounds[group] = fetch(games.tops, moves, group)
-            bottom: Bytes = v.lookup_32(self.bottoms[group], moves.key)
+            bottom: Bytes = v.lookup_32(self.bottoms[group], moves.index)
             landing = v.max(landing, v.saturating_sub(grounds[group], bottom))
             # A bottom of 255 takes a column out of both minima, and one of 0 out of the second.
             lowest_ground = v.min(lowest_ground, v.max(grounds[group], bottom))
             lowest_overhung = v.min(lowest_overhung, grounds[group] | (bottom - 1))
+
+        # A piece that would outgrow the byte is pressed down into the stack. Its game is given up
+        # anyway, but the guide still needs the watch to list every row from the lane's height up.
+        landing = v.min(landing, v.splat(255 - 3))
 
         # The rows from the lowest ground up to the landing now have a hole. So has the landing's
         # own row, if an overhang covers it. A mask that is set counts as -1.
@@ -126,9 +130,9 @@ class Skyline(Kernel):
         holes_stop: Bytes = landing - v.at_most(lowest_overhung, landing)
         games.watch = w.note_holes(games.watch, holes_start, holes_stop)
 
-        third_row_top: Bytes = v.saturating_add(landing, v.splat(3))
+        third_row_top: Bytes = landing + 3
         for group in range(GROUPS):
-            top: Bytes = v.saturating_sub(third_row_top, v.lookup_32(self.dips[group], moves.key))
+            top: Bytes = v.saturating_sub(third_row_top, v.lookup_32(self.dips[group], moves.index))
             games.height = v.max(games.height, top)
             put_back(games.tops, moves, group, v.max(grounds[group], top))
 

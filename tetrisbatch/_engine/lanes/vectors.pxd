@@ -48,13 +48,17 @@ cdef extern from * nogil:  # GCC and clang have these for every instruction set.
     typedef uint16_t Words __attribute__((vector_size(VECTOR_SIZE)));
     #endif
     #define WORD_BITS (8 * WORD_SIZE)
+    #define DE_BRUIJN (0x04674ADF >> (32 - WORD_BITS))
     typedef signed char SignedBytes __attribute__((vector_size(VECTOR_SIZE)));
     #define equal(a, b) ((Bytes)((a) == (b)))
     #define signed_greater(v, n) ((Bytes)((SignedBytes)(v) > (signed char)(n)))
     #define is_zero(v) ((Words)((v) == 0))
     """
     enum: WORD_SIZE, WORD_BITS  # A word has 2 bytes, unless the module is compiled with 4.
-    ctypedef unsigned int Words  # Each lane has a word.
+    ctypedef unsigned int Words  # Each lane has a word. This has nothing to do with words of text.
+    # Shifted left by any count, this word starts with five bits that it starts with for no other
+    # count. So multiplying it by a single bit, which is such a shift, tells that bit's place.
+    enum: DE_BRUIJN
 
     Bytes equal(Bytes a, Bytes b)
     Bytes signed_greater(Bytes v, int n)  # It takes the bytes from 128 up as negative.

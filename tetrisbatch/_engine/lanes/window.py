@@ -10,6 +10,14 @@ down, so that cheap operations do the work:
     x & -x      keeps the lowest bit that is set, which is a column's top cell.
     x * 2**n    moves cells down by n rows. Not every CPU can shift each lane by its own count.
     a & b & …   of all the columns gives the full rows.
+
+For example, let an L fall on a single cell in its left column. These are the highest bits:
+
+    row                    0 1 2 3 4
+    the left column        1 0 0 0 0    This is the highest obstacle.
+    `third_row`            0 0 0 1 0    It is three rows higher.
+    the L's left cells     0 1 1 1 0    They are 0b111 times `third_row`,
+    the L's right cell     0 1 0 0 0    and this is 0b100 times it.
 """
 
 import cython
@@ -28,8 +36,8 @@ from cython.cimports.tetrisbatch._engine.lanes.columns import (
     decode,
     fetch,
     group_of,
-    key_of,
     put_back,
+    table_index,
 )
 from cython.cimports.tetrisbatch._engine.lanes.kernel import Kernel
 from cython.cimports.tetrisbatch._engine.lanes.transpose import load_transposed
@@ -48,8 +56,8 @@ Games = cython.struct(
 @cython.final
 @cython.cclass
 class Window(Kernel):
-    # These describe a piece, by the move's key. Its three rows are bits 2, 1 and 0, from the bottom
-    # up. `cells` and `lifts` have its column in each group, and are 0 if it has none there.
+    # These describe a piece, by its `table_index`. Its three rows are bits 2, 1 and 0, from the
+    # bottom up. `cells` and `lifts` have its column in each group, or 0 if it has none there.
     rows: Table
     cells: Table[GROUPS]
     lifts: Table[GROUPS]  # It is 2 if the column overhangs, as the piece may then sink a row more.
@@ -79,22 +87,22 @@ class Window(Kernel):
             self.powers_less_one[rows] = 2**rows - 1
         bits = int(v.WORD_BITS)
         for height in range(bits):
-            product = (0x04674ADF >> (32 - bits)) * 2 ** (bits - height) % 2**bits
+            product = int(v.DE_BRUIJN) * 2 ** (bits - height) % 2**bits
             self.heights[product >> (bits - 5)] = height
 
     @cython.cfunc
     @cython.exceptval(check=False)
     def learn(self, number: cython.int, move: MovePointer) -> cython.void:
-        key: cython.int = key_of(number)
-        self.rows[key] = _lowest_of_three(move.height)
+        index: cython.int = table_index(number)
+        self.rows[index] = _lowest_of_three(move.height)
         x: cython.int
         y: cython.int
         for x in range(move.width):
             group: cython.int = group_of(move.column + x)
-            self.lifts[group][key] = 1 << move.bottoms[x]
+            self.lifts[group][index] = 1 << move.bottoms[x]
             for y in range(3):
                 if move.rows[y] >> (move.column + x) & 1:
-                    self.cells[group][key] |= 0b100 >> y
+                    self.cells[group][index] |= 0b100 >> y
 
     @cython.cfunc
     @cython.nogil
@@ -138,22 +146,23 @@ class Window(Kernel):
     @cython.exceptval(check=False)
     def _drop(self, games: cython.pointer[Games], moves: cython.pointer[Moves]) -> cython.void:
         """Drop each lane's piece, as if the floor were just below the window."""
-        key: Bytes = v.as_bytes(v.as_words(moves.key) & 0xFF)  # Key 0 gives the other bytes 0.
+        # Only a word's low byte is looked up. Its other bytes get index 0, whose entries are 0.
+        index: Bytes = v.as_bytes(v.as_words(moves.index) & 0xFF)
         grounds = cython.declare(Words[GROUPS])  # These are the columns under the piece.
         obstacles: Words = v.as_words(v.splat(0))
         group: cython.int
         for group in range(GROUPS):
             grounds[group] = v.as_words(fetch(games.columns, moves, group))
-            obstacles |= grounds[group] * v.as_words(v.lookup_32(self.lifts[group], key))
+            obstacles |= grounds[group] * v.as_words(v.lookup_32(self.lifts[group], index))
 
         # The piece's third row lies three above the highest obstacle, or else above the floor.
         places: Words = obstacles >> 3 | 1 << (v.WORD_BITS - 3)
-        landing: Words = places & -places
+        third_row: Words = places & -places
         for group in range(GROUPS):
-            cells: Words = v.as_words(v.lookup_32(self.cells[group], key)) * landing
+            cells: Words = v.as_words(v.lookup_32(self.cells[group], index)) * third_row
             put_back(games.columns, moves, group, v.as_bytes(grounds[group] | cells))
 
-        rows: Words = v.as_words(v.lookup_32(self.rows, key)) * landing
+        rows: Words = v.as_words(v.lookup_32(self.rows, index)) * third_row
         games.used |= rows
         games.gave_up |= rows & ~v.is_zero(games.forgotten)  # It might have fallen further.
 
@@ -193,13 +202,9 @@ class Window(Kernel):
     @cython.nogil
     @cython.exceptval(check=False)
     def _height(self, games: cython.pointer[Games]) -> Words:
-        """Count the rows, by finding the place of the top one's bit.
-
-        The constant is a de Bruijn number: shifted left by any count, it starts with five bits that
-        it starts with for no other count. Multiplying by a single bit is such a shift.
-        """
+        """Count the rows, by finding the place of the top one's bit, as vectors.pxd explains."""
         top_row: Words = -games.used  # The used rows have no gap, so this is their lowest bit.
-        index: Words = top_row * (0x04674ADF >> (32 - v.WORD_BITS)) >> (v.WORD_BITS - 5)
+        index: Words = top_row * v.DE_BRUIJN >> (v.WORD_BITS - 5)
         return games.forgotten + v.as_words(v.lookup_32(self.heights, v.as_bytes(index)))
 
 

@@ -43,7 +43,9 @@ class Pool:
     not forked imports the program's main module only if the calls `needs_main`.
     """
 
-    def __init__(self, size: int, needs_main: bool = False, buffers: SharedBuffers | None = None) -> None:
+    def __init__(
+        self, size: int, needs_main: bool = False, buffers: SharedBuffers | None = None
+    ) -> None:
         # Only a low `ulimit -n` makes these limits count. A worker takes its own descriptors,
         # and needs a pending call from each merge, which may hold an input open.
         spare = max(0, _system.spare_descriptors() - KEPT_DESCRIPTORS)

@@ -70,7 +70,9 @@ def stop_worker(process: BaseProcess) -> None:
     _forget({process})
 
 
-def _serve(parent: Connection, memory: int | None, buffers: SharedBuffers | None, is_fork: bool) -> None:
+def _serve(
+    parent: Connection, memory: int | None, buffers: SharedBuffers | None, is_fork: bool
+) -> None:
     """Run the parent's calls, until its end of the pipe closes."""
     if is_fork:
         gc.freeze()  # The parent's garbage is not ours to finalize.

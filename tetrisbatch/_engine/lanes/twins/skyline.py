@@ -13,7 +13,13 @@ from tetrisbatch._rules.shape import Shape
 
 
 class Watch:
-    """Lists the rows in range(low, high), and all those from `fresh` up. `low` is the lowest."""
+    """Lists the rows in range(low, high), and all those from `fresh` up. `low` is the lowest.
+
+    move       it leaves holes in    low  high  fresh    so the watch lists
+    I0,I0,Q0   no row                  0     2      2    every row
+    I0         rows 2 and 3            0     2      4    rows 0 and 1, and all from 4 up
+    I2         rows 0 to 4             5     0      5    all from 5 up
+    """
 
     def __init__(self) -> None:
         self.low = self.high = self.fresh = 0
