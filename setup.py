@@ -67,6 +67,8 @@ class Build(build_ext):
     CPUs for a universal Python on macOS.
     """
 
+    command_name = "build_ext"  # Its settings are found by this name.
+
     def build_extensions(self) -> None:
         self.parallel = CORES  # These are threads, and Cython needs processes of its own.
         self.finished = itertools.count(1)
