@@ -48,8 +48,9 @@ def test_workers_read_a_file_for_themselves(games, replies):
     assert len(replies) > 10
 
 
-def test_a_large_pipe_is_played_as_its_file_is(big):
-    assert output_of("run", "-w2", stdin=big.read_bytes()) == output_of("run", "-w1", big)
+def test_a_large_pipe_on_workers_agrees_with_the_portable_engine(big):
+    expected = output_of("run", "-w1", big, env={**os.environ, "TETRISBATCH_ENGINE": "portable"})
+    assert output_of("run", "-w2", stdin=big.read_bytes()) == expected
 
 
 def test_redirected_input_is_read_from_where_it_stands(tmp_path):
