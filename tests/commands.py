@@ -8,6 +8,8 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "data"
+WINDOWS = sys.platform == "win32"
+PATIENCE = 500 if WINDOWS else 100  # In seconds. Wine crawls on a busy machine.
 
 
 def script(name):
@@ -22,7 +24,7 @@ def tetrisbatch(*arguments, stdin=b"", **options):
 def execute(*command, stdin=b"", **options):
     stdin = stdin.encode() if isinstance(stdin, str) else stdin
     options["input" if isinstance(stdin, bytes) else "stdin"] = stdin
-    done = subprocess.run(list(map(str, command)), capture_output=True, timeout=100, **options)
+    done = subprocess.run(list(map(str, command)), capture_output=True, timeout=PATIENCE, **options)
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     return done
 
@@ -32,6 +34,5 @@ def shell(line, *arguments, **options):
     return execute("bash", "-c", line, script("tetrisbatch"), *arguments, **options)
 
 
-WINDOWS = sys.platform == "win32"
 windows_only = pytest.mark.skipif(not WINDOWS, reason="is about Windows")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses a feature of Linux")

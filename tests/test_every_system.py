@@ -105,7 +105,7 @@ def test_every_spelling_of_a_drive(games):
 
 
 def test_output_in_parts(games, tmp_path):
-    output_of("run", games.path, "--output-dir", tmp_path / "parts", *ON_WORKERS)
+    output_of("run", games.path, "--output-dir", tmp_path / "parts", "-w2", "--chunk-size=8K")
     parts = sorted((tmp_path / "parts").glob("part-*"))
     assert b"".join(part.read_bytes() for part in parts) == games.output.encode()
 

@@ -8,7 +8,7 @@ from tests.commands import ROOT, execute, linux_only
 
 
 def evaluate(expression, before="", **environment):
-    program = f"{before}\nfrom toolchain import *\nprint(*{expression})"
+    program = f"{before}\nimport toolchain\nprint(*eval({expression!r}, vars(toolchain)))"
     return execute(sys.executable, "-c", program, cwd=ROOT, env={**os.environ, **environment})
 
 
