@@ -48,8 +48,9 @@ def test_workers_read_a_file_for_themselves(games, replies):
     assert len(replies) > 10
 
 
-def test_a_large_pipe_is_played_as_its_file_is(big):
-    assert output_of("run", "-w2", stdin=big.read_bytes()) == output_of("run", "-w1", big)
+def test_a_large_pipe_on_workers_agrees_with_the_portable_engine(big):
+    expected = output_of("run", "-w1", big, env={**os.environ, "TETRISBATCH_ENGINE": "portable"})
+    assert output_of("run", "-w2", stdin=big.read_bytes()) == expected
 
 
 def test_redirected_input_is_read_from_where_it_stands(tmp_path):
@@ -104,7 +105,7 @@ def test_every_spelling_of_a_drive(games):
 
 
 def test_output_in_parts(games, tmp_path):
-    output_of("run", games.path, "--output-dir", tmp_path / "parts", *ON_WORKERS)
+    output_of("run", games.path, "--output-dir", tmp_path / "parts", "-w2", "--chunk-size=8K")
     parts = sorted((tmp_path / "parts").glob("part-*"))
     assert b"".join(part.read_bytes() for part in parts) == games.output.encode()
 
