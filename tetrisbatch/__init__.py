@@ -7,7 +7,7 @@ The game is defined in `reference.py`. The sister puzzles are in `tetrisbatch.fi
 import importlib as _importlib
 import typing as _typing
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 __all__ = [
     "Board",
     "InputError",
