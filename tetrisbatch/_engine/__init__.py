@@ -11,7 +11,8 @@
     movements  wraps the engine if the rules have movements, and plays the lines that have one
 
 A module that imports `cython` is typed Python, which Cython compiles. Its .pxd file declares the C
-fields and methods that other modules use.
+fields and methods that other modules use, so read that first. A method that is declared there with
+`except -1` returns 0 only because Cython keeps -1 to signal an exception.
 """
 
 from tetrisbatch._engine.back_ends import engine_name

@@ -4,7 +4,8 @@ The floor is row 0 here, so the stack's rows count from 1, and a top is the row 
 That is the same number as in the lanes, where rows count from 0 and a top is the row above.
 
 A drop takes constant time. A clear moves every row above it, which is cheap only near the top,
-so the well says when a game has outgrown it.
+so the well says when a game has outgrown it. For that it counts *debt*: a clear adds the rows that
+it touched, less FAIR_WORK, so cheap clears pay off a rare deep one.
 
 `keep_top`, `rows_from` and `room_in_moves` serve only segment.py. A first reading can start at
 `_drop`, and skip those.
@@ -91,7 +92,10 @@ class FlatWell:
         return at
 
     def row(self, y: Index) -> Row:
-        """Return a row. Every read of one that may lie below the lowest top comes here."""
+        """Return a row. Every read of one that may lie below the lowest top comes here.
+
+        That lets the subclass in lanes/lazy_well.py fill such a row in first.
+        """
         return self.rows[y]
 
     def peak(self) -> Index:
@@ -183,6 +187,7 @@ def _drop(
     """Play a move, and say whether the well takes another.
 
     `tops` start at the move's column. `height` is a copy of the well's, which stays in a register.
+    No piece of these rules is wider than `width`, or has more than so many `rows`.
     """
     support: Index = land(tops, move, width)
     well.height = height[0] = max(height[0], support + move.height)
@@ -210,6 +215,7 @@ def _any_full(rows: RowPointer, height: cython.int, full_row: Row) -> cython.bin
 @cython.cfunc
 @cython.exceptval(check=False)
 def _clear_full_rows(well: FlatWell, support: Index, height: cython.int) -> cython.void:
+    """Clear from the top down, so that no row moves before it has been looked at."""
     y: Index
     for y in range(support + height, support, -1):
         if well.rows[y] == well.rows[0]:
@@ -230,6 +236,7 @@ def _clear(well: FlatWell, cleared: Index) -> cython.void:
         uncovered &= ~rows[y]
     for x in range(width):
         well.tops[x] -= 1
+    # Where the row below has a cell, that is the new top already. The other columns are searched.
     lowest_read: Index = _find_tops(well, uncovered & ~rows[cleared - 1], cleared)
     lowest_read = min(lowest_read, cleared - 1)
     well.deepest = min(well.deepest, lowest_read)

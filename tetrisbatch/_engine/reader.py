@@ -61,11 +61,11 @@ class Reader:
         """Play the next bytes of the input, and keep back a last word that may go on."""
         at: Index = 0
         waiting: Index = self.unread_size
-        if waiting:  # What waits is topped up, until it can all be read.
+        if waiting:  # The word that waits is completed from the new text, and read first.
             joined: Index = waiting + min(size, LOOKAHEAD)
             memcpy(self.unread + waiting, text, joined - waiting)
             at = _read(self, self.unread, joined)
-            if at < waiting:
+            if at < waiting:  # The new text was too short to end it, so that waits too.
                 self.unread_size = joined - at
                 memmove(self.unread, self.unread + at, self.unread_size)
                 return 0
@@ -105,6 +105,7 @@ class Reader:
         return _new_game(self)
 
     def clear_records(self, bad_moves_kept: Index) -> cython.int:
+        """Start the records of a new block, which will list at most so many bad moves."""
         self.records.count = 0
         self.records.bad_moves = []
         self.bad_moves_kept = bad_moves_kept
@@ -209,7 +210,8 @@ def _word_length(text: Text) -> Index:
 def _play_word(reader: Reader, text: Text, column: Index) -> Index:
     """Play or refuse the word that starts here, and return how many bytes to go on by.
 
-    No move is spelt with as many as 7 bytes, so a word that is cut off there is refused.
+    No move is spelt with as many as 7 bytes, so a word that is cut off there is refused. A refusal
+    goes on by one byte, as `_read` then skips the rest of the line.
     """
     word = cython.declare(cython.uchar[8])
     memset(word, 0, 8)

@@ -30,10 +30,10 @@ _COLUMN_COUNT = cython.declare(Index, len(RECORD_COLUMNS))
 class BadMove(NamedTuple):
     """A line's first bad word. It is reported when it is met, which may be before its line ends."""
 
-    row: int  # This is `len(records)` while the line is unfinished.
+    row: int  # This is the line's row in the records, or `len(records)` while it is unfinished.
     column: int  # It counts characters, from 1.
     excerpt: bytes
-    error: InputError | None = None  # Only a replayed line words its own.
+    error: InputError | None = None  # Only movements/ gives one. Otherwise the excerpt tells why.
 
     def explained(self, rules: Rules) -> InputError:
         """Return the error, placed at its column."""

@@ -18,6 +18,7 @@ cdef enum:
 # number's low byte, from 1 to 127, plus LAST if the move ends its line. LAST alone ends a line too.
 # The second is the number's high byte. It lies PLANE bytes further on, so that the first bytes of
 # many codes stand together: under most rules the high byte is 0, and vectors need not read it.
+# Under the standard rules, `Q3` has the number 0x13. At the end of a line, its first byte is 0x93.
 cdef enum:
     LAST = 0x80
     # The largest block has up to 2**18 codes. Its last lane may read on for half as many again.
@@ -31,7 +32,7 @@ cdef extern from *:
 
 cdef struct Move:
     # In its column x, the piece reaches from row bottoms[x] to just below row tops[x]. Beyond its
-    # width they are FAR and -FAR, so that a loop over too many columns changes nothing.
+    # width they are FAR and -FAR, from table.py, so a loop over too many columns changes nothing.
     Index bottoms[SIDE]
     Index tops[SIDE]
     Row rows[SIDE]  # They go from the bottom up, and are already shifted to the move's column.
@@ -51,7 +52,7 @@ cdef class MoveTable:
     cdef Move* moves
     cdef readonly dict by_word  # It lists the moves' numbers by their spellings,
     cdef Lexicon lexicon  # and this is the same for C.
-    cdef Index count
+    cdef Index count  # This is the length of `moves`.
     cdef MovePointer* by_number
     cdef readonly Index numbers  # This is the length of `by_number`.
     # If every move is a *pair* of a letter and a digit, and its number fits one code, `by_pair`
@@ -63,7 +64,7 @@ cdef class MoveTable:
     # which neither turn nor overhang by more than a row. A move's number is then 16 times its
     # piece, from 1, plus its column.
     cdef readonly bint is_like_standard
-    cdef unsigned char kinds[256]
+    cdef unsigned char kinds[256]  # Each byte is OTHER, which is 0, or a delimiter.
     cdef unsigned char delimiters[16]  # Each ASCII delimiter is listed by its low four bits.
     cdef int width, widest_piece, tallest_piece
     cdef Row full_row

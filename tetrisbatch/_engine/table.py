@@ -100,7 +100,7 @@ def _overhang(shape: Shape) -> int:
 
 
 def _serial_number(index: int) -> int:
-    """Return the next number in order whose low byte is a code, from 1 to just below LAST."""
+    """Number the moves in order: 1 to 127, 257 to 383 and so on, as a code's low byte needs."""
     high_byte, place = divmod(index, LAST - 1)
     return 256 * high_byte + place + 1
 

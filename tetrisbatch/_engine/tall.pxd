@@ -16,11 +16,11 @@ cdef class TallWell(Pages):
     cdef MoveTable table
     cdef Row full_row
     cdef Index tops[COLUMNS + SIDE]
-    cdef Index height, cleared, last_row
+    cdef Index height, cleared, last_row  # `last_row` is the index of the highest live row.
     cdef Index highest_at_clear  # This is the greatest height at which the stack has lost a row.
     cdef Index plain_from  # No row from here up has been cleared or summarised.
     cdef Gap near  # A small piece that rests on one of these rows lands in `near_rows`.
-    cdef Row* near_rows
+    cdef Row* near_rows  # It is the top page, offset so that a row's own index reaches that row.
     cdef Index places[SIDE]  # These are the rows of the piece being dropped.
     # The latest gaps seen spare most searches, as games come back to the same places.
     cdef Gap dead  # These rows are cleared.

@@ -15,6 +15,8 @@ For example, let column 9 be empty from row 8 to row 199, and let a search go do
 
 Summaries are written only by the searches that pass them. Zero means that nothing is known, which
 is always true, so a stack that only grows never pays for them.
+
+`_drop_anywhere` can play every move, so read it first. `_drop_near_top` is only a shortcut.
 """
 
 import cython
@@ -78,6 +80,7 @@ class TallWell(Pages):
                 continue
             _drop_anywhere(self, move)
             if self.table.has_small_pieces:
+                # The shortcut is opened for the top page, less the three rows that a piece needs.
                 page_start: Index = self.last_row >> self.page_bits << self.page_bits
                 self.near.low = max(page_start, self.plain_from)
                 self.near.high = page_start + (1 << self.page_bits) - 3
@@ -193,7 +196,7 @@ def _clear(well: TallWell, index: Index) -> cython.int:
     well.highest_at_clear = max(well.highest_at_clear, well.height)
     well.height -= 1
     well.cleared += 1
-    well.near.high = 0
+    well.near.high = 0  # This closes the shortcut, until `play_codes` has worked it out anew.
     well.plain_from = max(well.plain_from, index + 1)
     if index == well.last_row:
         well.last_row = _below(well, index, well.full_row)
@@ -202,6 +205,7 @@ def _clear(well: TallWell, index: Index) -> cython.int:
     x: cython.int
     for x in range(well.table.width):
         if well.tops[x] == index:
+            # If the column is known to be empty just under this row, the search starts below that.
             start: Index = well.holes[x].low + 1 if well.holes[x].high == index else index
             well.tops[x] = _below(well, start, cython.cast(Row, 1) << x)
     return 0
@@ -241,13 +245,13 @@ def _search(well: TallWell, index: Index, columns: Row, step: Index) -> Index:
         place: Index = index & (GROUP - 1)
         while 0 <= place < GROUP and not (group[place] ^ invert) & columns:
             place += step
-        if 0 <= place < GROUP:
+        if 0 <= place < GROUP:  # This entry has the cell, or may have: go down a level into it.
             index = index & -GROUP | place
             if level == 0:
                 return index
             level -= 1
             index = index << GROUP_BITS | first
-        else:
+        else:  # The rest of the group has none: write its summary, and go on a level higher.
             present: Row = 0
             for place in range(GROUP):
                 present |= group[place] ^ invert

@@ -29,7 +29,7 @@ cdef class Batch:
     cdef unsigned char* codes
     cdef Index count, lines  # There are so many codes, and so many of them end a line.
     cdef int* line_ends  # Each is the place after a line's last code.
-    cdef bint has_bare_ends  # Some line ends in a code that is no move.
+    cdef bint has_bare_ends  # Some line ends in LAST alone, as a blank one or `Q0,` does.
     # `cut` writes these.
     cdef readonly Layout layout
     cdef Text slices[MOST_LANES + 1]  # A lane's codes end where the next lane's start.

@@ -66,7 +66,7 @@ class Batch:
         self.line_ends[self.lines] = self.count
         self.lines += 1
         self.line_ends[self.lines] = NO_LINE_END
-        self.has_bare_ends = True  # It may have, and looking would take as long.
+        self.has_bare_ends = True  # Assuming so is safe, and as quick as finding out.
 
     def count_moves(self, start: Index, stop: Index) -> Index:
         """Count the moves among these codes of one line, whose last may only end the line."""
@@ -163,6 +163,7 @@ def _offset(batch: Batch, lane: Index, place: Index) -> Index:
 @cython.inline
 @cython.exceptval(check=False)
 def _figure(place: Text, size: Index) -> Index:
+    """Read a height, or a count of rows cleared, which a kernel wrote in one or two bytes."""
     return place[0] | place[1] << 8 if size == 2 else place[0]
 
 
@@ -175,7 +176,7 @@ def _copy_heights(batch: Batch, lane: Index, to: cython.pointer[Index], size: In
     line_ends: cython.p_int = batch.next_line_end
     stop: Index = batch.slices[lane + 1] - batch.codes
     heights: Text = batch.heights
-    origin: Index = _offset(batch, lane, -1)
+    origin: Index = _offset(batch, lane, -1)  # A line's last code is one place before its end.
     vector_size: Index = batch.layout.lanes * batch.layout.lane_size
     gave_up_from: Index = batch.layout.gave_up_from
     games: Index = 0

@@ -70,6 +70,7 @@ class Dispatcher:
         if not self.kernels:
             return reader.play(text, size)
 
+        # The lanes get the whole words from `start` to `stop`, and the reader gets both ends.
         start: Index = MARGIN_BEFORE
         stop: Index = size - MARGIN_AFTER
         while start < stop and not _starts_a_word(reader.table, text + start):
@@ -116,6 +117,7 @@ def _starts_a_word(table: MoveTable, text: Text) -> cython.bint:
 @cython.exceptval(check=False)
 def _count_characters(reader: Reader, text: Text, size: Index) -> cython.void:
     """Tell the reader how far into its line the text ends, in case a bad move follows."""
+    # The line's moves take at least so many bytes, so the search for its start can skip those.
     line_start: Index = max(0, size - SHORTEST_MOVE * reader.moves)
     while line_start > 0 and reader.table.kinds[text[line_start - 1]] != LINE_END:
         line_start -= 1
@@ -131,7 +133,7 @@ def _play_batch(dispatcher: Dispatcher, weight: cython.double) -> cython.int:
     """Play the scanned codes. A small block has a small `weight`, as it says little of a kernel."""
     batch: Batch = dispatcher.batch
     kernel: Kernel | None = _choose(dispatcher)
-    if kernel is None:
+    if kernel is None:  # The reader plays the codes, line by line.
         batch.next_line_end = batch.line_ends
         start: Index = 0
         while start < batch.count:
@@ -168,7 +170,7 @@ def _choose(dispatcher: Dispatcher) -> Kernel | None:
     if dispatcher.reader.tall is not None:
         return None
     best: Kernel | None = None
-    best_cost: cython.double = 1
+    best_cost: cython.double = 1  # This is the reader's cost, by which the others are measured.
     kernel: Kernel
     for kernel in dispatcher.kernels:
         if kernel.recent_cost < best_cost:

@@ -9,7 +9,8 @@ a stack soon forgets its past. So the guide goes through three stages, again and
 2. It plays on until all the rows of that moment lie below the lowest top. Those above were empty
    then, so the lane's watch listed them all, and it has since seen each of their cells land. They
    are the only rows that can still fill, so the watch holds for the true game.
-3. It skips to the first stride in which the lane says that a row may fill.
+3. It skips to the first stride in which the lane says that a row may fill. A *stride* is the
+   16 moves from one checkpoint to the next.
 """
 
 import cython
@@ -51,10 +52,10 @@ def play_guided(reader: Reader, batch: Batch, index: Index, start: Index, moves:
         if well.cleared > cleared_before or _may_clear(lane, stride):
             agrees = False
         lowest_top: Index = well.lowest_top()
-        if not agrees:
+        if not agrees:  # This is stage 1.
             agrees = _has_same_tops(well, lowest_top, lane, stride) and not _may_clear(lane, stride)
             agreed_at_height = well.height
-        elif lowest_top >= agreed_at_height:
+        elif lowest_top >= agreed_at_height:  # Stage 2 is over, and stage 3 follows.
             goal: Index = _skip(well, lane, stride, last_stride)
             ends_quietly: cython.bint = (
                 goal == last_stride and lane.codes[stop - 1] & LAST and not _may_clear(lane, goal)
@@ -73,6 +74,7 @@ def play_guided(reader: Reader, batch: Batch, index: Index, start: Index, moves:
 @cython.exceptval(-1)
 def _skip(well: LazyWell, lane: Lane, stride: Index, last_stride: Index) -> Index:
     """Skip to the first stride that may clear, or as far as there is room. Return that stride."""
+    # A move raises the stack by three rows at most, so this many strides fit under the ceiling.
     room: Index = (well.ceiling - well.height - 1) // (3 * STRIDE)
     goal: Index = stride
     while goal < min(last_stride, stride + room) and not _may_clear(lane, goal):

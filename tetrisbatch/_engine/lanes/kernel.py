@@ -9,7 +9,7 @@ class Scanner:
     """Turns text into the codes of its moves, which table.pxd describes."""
 
     def scan(self, text: Text, size: Index, batch: Batch) -> cython.bint:
-        """Fill in the batch's codes and line ends. Return False if the text has more than moves.
+        """Fill in the batch's codes and line ends. Return False if some word is not a legal move.
 
         The text starts with a word and ends with a delimiter. Two bytes before it, and 64 after
         it, must be readable.

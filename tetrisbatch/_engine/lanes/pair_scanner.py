@@ -80,7 +80,7 @@ class PairScanner(Scanner):
     @cython.nogil
     @cython.exceptval(check=False)
     def _scan_loose(self, text: Text, size: Index, to: cython.p_uchar) -> Index:
-        """Write the codes of loose text. Return how many, or -1 if it has more than moves.
+        """Write the codes of loose text. Return how many, or -1 if some word is not a move.
 
         Every byte is tried as the delimiter after a move.
         """

@@ -1,9 +1,10 @@
 # cython: cdivision=True
 """Plays a game in each byte of a vector, as ten column tops. Read twins/skyline.py first.
 
-A byte cannot count far. So after each stride the stack *sinks*: the rows below its lowest top are
-taken off every figure, and added to `sunk`. That sum stops at 255, and a game whose height comes
-near it is given up. The lane plays on all the same, and leaves checkpoints for the guide.
+A byte cannot count far. So after each *stride* of 16 steps the stack *sinks*: the rows below its
+lowest top are taken off every figure, and added to `sunk`. That sum stops at 255, and a game whose
+height comes near it is given up. The lane plays on all the same, and leaves checkpoints for the
+guide.
 """
 
 import cython
@@ -97,7 +98,7 @@ class Skyline(Kernel):
                 _restart(games, moves.goes_on)
 
             rise: Bytes = _lowest(games.tops)
-            v.store(checkpoint + RISE * v.SIZE, rise | may_clear)
+            v.store(checkpoint + RISE * v.SIZE, rise | may_clear)  # A set mask is MAY_CLEAR.
             checkpoint += CHECKPOINT_VECTORS * v.SIZE
             _sink(games, rise)
 

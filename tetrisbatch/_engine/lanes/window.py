@@ -2,7 +2,7 @@
 """Plays a game in each word of a vector, clears and all. Read twins/window.py first.
 
 This module is compiled twice. `window` has words of 16 bits. `deep_window` has words of 32, so it
-gives up on fewer games, but has half as many lanes.
+gives up on fewer games, but has half as many lanes. A *word* here is such an integer, and not text.
 
 A game is ten columns of one word each, whose highest bit is the window's lowest row. That is upside
 down, so that cheap operations do the work:
@@ -69,7 +69,8 @@ class Window(Kernel):
     def accepts(table: MoveTable) -> bool:
         """No move may fill its third row, so that two rows clear at most, and those touch.
 
-        L and J cannot, as they leave a gap beside that row.
+        A piece cannot fill that row if it leaves a gap there above one of its own cells, as L and
+        J do. So it is refused if its third row covers all its columns.
         """
         index: Index
         for index in range(table.count):

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 NO_MOVE = 0
+# In `Q0, I4\n` it finds `Q0` and a comma, an empty word and a space, and `I4` and a line end.
 _WORD_AND_DELIMITER = re.compile(rb"""([^,; \t"'\n]*)([,; \t"'\n])""")
 
 
@@ -14,7 +15,7 @@ class Code(NamedTuple):
 
 
 def scan(text: bytes, numbers: Mapping[bytes, int]) -> list[Code] | None:
-    """Return the codes of a text that ends in a delimiter, or None if it has more than moves.
+    """Return the codes of a text that ends in a delimiter, or None if some word is not a move.
 
     `numbers` lists the legal moves by their spellings in capitals.
     """
