@@ -42,14 +42,16 @@ def command(
         for done, (file, outcome) in enumerate(zip(files, outcomes, strict=True), 1):
             # A file that could not be read is reported as one bad game is.
             games = [outcome] if isinstance(outcome, Exception) else outcome
-            for rows in games:
-                if on_terminal or isinstance(rows, Exception):
+            for game in games:  # Each is its rows of CSV, or its error.
+                if isinstance(game, Exception):
                     bar.clear()
-                if isinstance(rows, Exception):
-                    complain(describe(rows))
+                    complain(describe(game))
                     status = FAILED
-                elif rows:
-                    table.write(with_file_name(rows, input_name(file)))
+                    continue
+                if on_terminal:
+                    bar.clear()
+                if game:
+                    table.write(with_file_name(game, input_name(file)))
             if done < len(files) or progress:  # Unless asked for, no bar appears at the very end.
                 bar.update(done, len(files))
     return status

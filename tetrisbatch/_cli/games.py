@@ -85,7 +85,13 @@ class RunOptions(NamedTuple):
     def job(self, format: Format) -> Job:
         # Where games have names, nothing needs the output's lines to match the input's.
         skip_blank = self.skip_blank or self.has_names
-        return Job(self.rules.load(), format, self.keep_going, self.has_names, skip_blank)
+        return Job(
+            self.rules.load(),
+            format,
+            keep_going=self.keep_going,
+            has_names=self.has_names,
+            skip_blank=skip_blank,
+        )
 
 
 def format_for(options: RunOptions, name: str | None, columns: str | None, output: str) -> Format:
@@ -180,7 +186,10 @@ def _play(
     take: Callable[[Output], object],
     is_on_terminal: bool = False,
 ) -> None:
-    """Run the pipeline, show its progress, and hand each output to `take`."""
+    """Run the pipeline, show its progress, and hand each output to `take`.
+
+    `is_on_terminal` says that `take` writes to a terminal, where the bar may be too.
+    """
     show_progress = options.progress
     if show_progress is None and STANDARD_INPUT in options.files and os.isatty(0):
         show_progress = False  # Someone is typing.

@@ -52,7 +52,10 @@ def _dispatch(arguments: list[str], notes_blanks: bool) -> int | None:
 
 
 def _common_command(arguments: list[str], notes_blanks: bool) -> Callable[[], int | None]:
-    """Return the command, ready to run. Raise ValueError if it is uncommon, or wrong."""
+    """Return the command, ready to run. Raise ValueError if it is uncommon, or wrong.
+
+    The errors of `int` and of `games.format_for` are ValueErrors too. No message is ever shown.
+    """
     if not arguments or arguments[0] not in _COMMON_OPTIONS:
         raise ValueError("not a common command")
     name, *words = arguments

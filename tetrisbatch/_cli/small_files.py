@@ -47,7 +47,8 @@ def _map_on_workers(
 ) -> Iterator[R | Failure]:
     from tetrisbatch._workers.runners.pool import Pool  # It is slow to import.
 
-    batches = _batches(files, min(BATCH_FILES, count // (BATCHES_EACH * workers)))
+    even_share = count // (BATCHES_EACH * workers)
+    batches = _batches(files, most=max(1, min(even_share, BATCH_FILES)))
     with closing(Pool(workers)) as pool:
         calls = (partial(_apply_to_all, function, batch) for batch in batches)
         for outcomes in merge(pool, calls):
