@@ -168,7 +168,7 @@ class Column(array):  # type: ignore[type-arg]  # It is not generic before Pytho
 class _Run(NamedTuple):
     """These arguments have been checked. A file is looked for only when the pipeline is made."""
 
-    input: Given
+    input: Given  # It is a path or URL as a str, or else what `_input_of` has wrapped.
     job: Job
     workers: int
     chunk_size: int | None

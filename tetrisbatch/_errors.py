@@ -47,7 +47,10 @@ class InputError(ValueError):
     def at(
         self, source: str | None = None, line: int | None = None, column: int | None = None
     ) -> "InputError":
-        """Return the same error at another place. What is not given stays as it is."""
+        """Return a copy at another place. The parts of the place that are not given are kept.
+
+        The copy has no traceback. Nor has it `may_be_title`, which is true only of one place.
+        """
         return InputError(
             self.cause,
             source or self.source,
@@ -112,12 +115,9 @@ def without_secrets(location: str) -> str:
     if "://" not in location:
         return location
     scheme, _, rest = location.partition("://")
-    # A "::" may stand in a password or a query too, so only a link with neither ends at one.
     path, _, later_links = rest.partition("::")
-    if "://" in later_links and not any(mark in path for mark in ":@?#"):
-        next_schemes = later_links.partition("://")[0]
-        if next_schemes.replace("::", "").isalnum():
-            return f"{scheme}://{path}::{without_secrets(later_links)}"
+    if _is_chain(path, later_links):
+        return f"{scheme}://{path}::{without_secrets(later_links)}"
     address = rest.partition("?")[0].partition("#")[0]
     ending = rest.removeprefix(address)
     if "@" in ending:  # With a "?" in a password or an "@" in a query, either side may be secret.
@@ -126,6 +126,14 @@ def without_secrets(location: str) -> str:
     shown_user = "***@" if "@" in address else ""
     shown_query = "?***" if "?" in ending else ""
     return f"{scheme}://{shown_user}{place}{shown_query}"
+
+
+def _is_chain(before: str, after: str) -> bool:
+    """Say whether the "::" between two texts joins links, and is no part of a password or query."""
+    if "://" not in after or any(mark in before for mark in ":@?#"):
+        return False
+    next_schemes = after.partition("://")[0]  # It is `https`, or perhaps `simplecache::https`.
+    return next_schemes.replace("::", "").isalnum()
 
 
 def _escape(character: str) -> str:

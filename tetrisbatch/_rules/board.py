@@ -8,7 +8,7 @@ from tetrisbatch._errors import InputError
 from tetrisbatch._rules.index import Index
 from tetrisbatch._rules.movement import Placement, apply
 from tetrisbatch._rules.moves import Word, check_inside, one_line, parse_word, words
-from tetrisbatch._rules.rows import EMPTY as EMPTY
+from tetrisbatch._rules.rows import EMPTY as EMPTY  # `show` takes it from here.
 from tetrisbatch._rules.rows import checked_rows
 from tetrisbatch._rules.rules import STANDARD_RULES, Rules, movement_of, rules_or_standard, shape_of
 

@@ -92,13 +92,15 @@ def parse_move(word: str, rules: Rules) -> Move:
     found = re.fullmatch(_MOVE, word[:QUOTED_LENGTH])
     if not found:
         raise _misspelt(word, rules)
-    letter, column, turns = word[0].upper(), int(found[1]), int(found[2] or 0)
-    has_turn = found[2] is not None  # Even r0 is foreign to rules without rotation.
-    if letter not in rules.pieces:
-        if letter == "O" and rules.pieces.get("Q") == STANDARD_PIECES["Q"]:
-            reason = f"the square is spelt Q here, so write Q{found[0][1:]}"
-            raise _not_a_move(word, reason, Mistake.OTHER_SPELLING)
-    elif has_turn and not rules.rotation:
+    column_digits, turn_digits = found.groups()
+    letter, column, turns = word[0].upper(), int(column_digits), int(turn_digits or 0)
+    is_piece = letter in rules.pieces
+    # Most other games call the square O.
+    if letter == "O" and not is_piece and rules.pieces.get("Q") == STANDARD_PIECES["Q"]:
+        reason = f"the square is spelt Q here, so write Q{found[0][1:]}"
+        raise _not_a_move(word, reason, Mistake.OTHER_SPELLING)
+    has_turn = turn_digits is not None  # Even r0 is foreign to rules without rotation.
+    if is_piece and has_turn and not rules.rotation:
         raise _not_a_move(word, NO_ROTATION, Mistake.NEEDS_ROTATION)
     try:
         shape_of(rules, letter, turns)

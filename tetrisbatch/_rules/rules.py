@@ -53,7 +53,8 @@ class Rules:
         self._shapes: dict[str, list[Shape]] = {}  # A piece has one shape for each turn.
         self._add_pieces({} if pieces is None else pieces, standard)
         self._movements = _checked_movements({} if movements is None else movements)
-        # Rules are hashed for every move that is parsed, and a frozenset remembers its hash.
+        # Rules are compared and hashed by `_settings` alone. They are hashed for every move that
+        # is parsed, so the pieces and movements go into a frozenset, which remembers its hash.
         tables = frozenset([*self._pieces.items(), *self._movements.items()])
         self._settings = width, rotation, tables
 

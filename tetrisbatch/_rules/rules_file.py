@@ -32,7 +32,10 @@ def load(
     movements: str | os.PathLike[str] | None,
     build: Callable[..., Built],
 ) -> Built:
-    """Call `build` with the file's settings, and place its SettingError in the file."""
+    """Return `build(**settings)`, where `build` is `Rules`.
+
+    A wrong setting raises an InputError that names the line on which the file sets it.
+    """
     name = os.fsdecode(path)
     text = join_up_to(read_text(name, is_path=True), LARGEST_FILE)
     if len(text) > LARGEST_FILE:
