@@ -33,12 +33,13 @@ def get(url: str, headers: dict[str, str], retry: urllib3.Retry) -> urllib3.Base
 
     Redirects are not left to urllib3, which would send them all through the first one's proxy.
     """
-    typed = urlsplit(url)
+    first_address = urlsplit(url)
     for _ in range(MOST_REDIRECTS + 1):
         address = urlsplit(url)
         login = _login(address, "Authorization")
-        if not login and _origin(address) == _origin(typed):  # No other server gets its password.
-            login = _login(typed, "Authorization")
+        # The user's password follows a redirect only if that stays on the same server.
+        if not login and _origin(address) == _origin(first_address):
+            login = _login(first_address, "Authorization")
         response = _manager(address).urlopen(
             "GET",
             _origin(address) + "/",

@@ -56,7 +56,7 @@ class Download(ABC):
 
     def _read(self, reply: Reply, block_size: int) -> Iterator[bytes]:
         """Yield what is new in one reply. A server may send more or less than was asked for."""
-        stop = self._end
+        stop = self._end  # This reply is read up to here, which may be short of the end.
         if reply.span and stop is not None:
             stop = min(stop, reply.span.stop)
         with closing(reply.body) as body:

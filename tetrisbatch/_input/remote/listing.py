@@ -10,8 +10,8 @@ from tetrisbatch._input.remote.file_systems import links, locate, retrying
 def files_at(url: str) -> set[str] | None:
     """Return the files' URLs, or None if this URL is neither a folder nor a pattern."""
     first_link, *later_links = links(url)
-    is_cached = "://" not in first_link  # It is so in `simplecache::s3://…`.
-    if is_cached or "?versionId=" in first_link:  # Each of these stands for one file.
+    starts_with_cache = "://" not in first_link  # `simplecache::s3://bucket/a` does.
+    if starts_with_cache or "?versionId=" in first_link:  # Each of these stands for one file.
         return None
     # A look into an archive on the web may download all of it, so only a pattern is worth that.
     is_on_the_web = any(link.lower().startswith(("http://", "https://")) for link in later_links)

@@ -91,9 +91,12 @@ class JsonReader(NamedTuple):
         missing = tuple(name for name in values if not any(values[name]))
         listed = records[:_RECORDS_LISTED] if missing else []
         present = dict.fromkeys(path for record in listed for path in _paths(record))
-        games = sum(1 for moves in values[self.columns.moves] if moves)
+        game_count = sum(1 for moves in values[self.columns.moves] if moves)
         return Keys(
-            self.source, missing, tuple(islice(present, MOST_LISTED + 1)), len(records) - games
+            self.source,
+            missing=missing,
+            present=tuple(islice(present, MOST_LISTED + 1)),
+            gameless_records=len(records) - game_count,
         )
 
     def _kept(self, values: dict[str, list[bytes | None]]) -> Any:
@@ -139,10 +142,12 @@ def _record(line: bytes) -> JsonObject | InputError | None:
 
 def _value(record: JsonObject, path: str) -> bytes | None:
     """Return the JSON text at a path such as `a.b`, or else at a key that has the dot in it."""
-    key, is_nested, rest = path.partition(".")
-    inner = _object_in(record[key]) if is_nested and key in record else {}
-    nested = _value(inner, rest) if inner else None
-    return nested or (bytes(record[path]) if path in record else None)
+    key, dot, rest = path.partition(".")
+    if dot and key in record:
+        nested = _value(_object_in(record[key]), rest)
+        if nested:
+            return nested
+    return bytes(record[path]) if path in record else None
 
 
 def _paths(record: JsonObject, depth: int = 1) -> Iterator[str]:

@@ -130,7 +130,7 @@ def text_table(
     text: Iterator[bytes], columns: Columns, name: str, skip_lines: int
 ) -> TextTable | None:
     """Read up to the first JSON record or the header. Return None if the text is blank."""
-    top = _Top(text)
+    top = _FirstLines(text)
     unclosed = b""  # These lines have left a quote open, as a name may have a line break in it.
     for line in top.lines():
         number = skip_lines + len(top.seen)
@@ -154,18 +154,23 @@ def text_table(
             columns.check(names, name, number)
             reader = CsvReader(columns, tuple(names), delimiter)
             return TextTable(reader, len(top.seen), top.rest())
+    _refuse_unless_blank(top, columns.moves, name)
+    return None
+
+
+def _refuse_unless_blank(top: "_FirstLines", column: str, name: str) -> None:
+    """Raise the error of a text in which no header or record was found, unless it is all blank."""
     if any(b"\0" in line for line in top.seen):
         raise InputError("this is neither text nor Parquet: is it a binary file?", name)
     if any(block.removeprefix(codecs.BOM_UTF8).strip() for block in chain(top.seen, top.rest())):
-        raise missing_column(columns.moves, likeliest_header(top.seen), name)
-    return None
+        raise missing_column(column, likeliest_header(top.seen), name)
 
 
 def _is_blank(lines: Iterable[bytes]) -> bool:
     return not any(line.strip() for line in lines)
 
 
-class _Top:
+class _FirstLines:
     """It hands out the first lines of a text one by one, and reads no further than it must."""
 
     def __init__(self, text: Iterator[bytes]) -> None:
