@@ -1,11 +1,14 @@
 # cython: binding=False, infer_types=True
 """The bound: a packing costs exactly what its pieces cost, and no less than two strips must.
 
+A *strip* is a band of the square's rows, and to *tile* it is to cover its free cells.
+
 Every kind has a price, and every placement's price is split between an upper and a lower strip.
 Any way to finish tiles both strips, and what it pays in the two adds up to the price of the stock,
 the *budget*. So there is no way to finish if the strips' cheapest tilings exceed the budget.
 
-That holds for any prices. All that it needs of them is in `Bound.__init__`.
+That holds for any prices, so long as each placement's two costs add up to its price, which
+`Bound.__init__` sees to. Well-chosen prices only cut off more.
 """
 
 import cython
@@ -28,7 +31,10 @@ class Bound:
         prices: list[float],
         upper_costs: list[float],
     ) -> None:
-        """Take a price for each kind and a cost for each placement. Each row must be in a strip."""
+        """Take each kind's price, and how much of each placement's price the upper strip pays.
+
+        Every row that has a free cell must be in at least one of the strips.
+        """
         self.upper, self.lower = upper, lower
         for kind in range(KINDS):
             self.prices[kind] = rint(SCALE * prices[kind])

@@ -1,4 +1,7 @@
-"""Makes a question's bound: chooses its two strips, and how long to look for prices."""
+"""Makes a question's bound: chooses its two strips, and how long to look for prices.
+
+_bound.py says what strips and prices are for, and _prices.py explains rounds and tolls.
+"""
 
 from tetrisbatch.fillit._bound import Bound
 from tetrisbatch.fillit._prices import find_prices
@@ -13,8 +16,8 @@ ROUND_OVERHEAD = 5_000  # A round of pricing takes as long as if there were so m
 def quick_bound(question: Question) -> Bound:
     """Return a bound whose strips only meet, with rough prices."""
     upper, lower = (Strip(question, rows) for rows in _halves(question))
-    prices = find_prices(question, upper, lower, rounds=5, toll_step=0.35)
-    return Bound(question, upper, lower, *prices)
+    prices, upper_costs = find_prices(question, upper, lower, rounds=5, toll_step=0.35)
+    return Bound(question, upper, lower, prices, upper_costs)
 
 
 def strong_bound(question: Question, steps: int) -> Bound:
@@ -24,14 +27,16 @@ def strong_bound(question: Question, steps: int) -> Bound:
     # ways, such as S and Z, for which the tolls settle slowly.
     round_cost = ROUND_OVERHEAD + upper.node_count + lower.node_count
     rounds = min(FEWEST_ROUNDS + steps // round_cost, MOST_ROUNDS)
-    prices = find_prices(question, upper, lower, rounds, toll_step=0.2)  # A larger step oscillates.
-    return Bound(question, upper, lower, *prices)
+    # With a larger step, the tolls would swing to and fro.
+    prices, upper_costs = find_prices(question, upper, lower, rounds, toll_step=0.2)
+    return Bound(question, upper, lower, prices, upper_costs)
 
 
 def _halves(question: Question) -> tuple[range, range]:
     """Return two bands of rows that have about as many free cells."""
-    rows = question.rows()
-    cut = sum(rows) // len(rows) + 1
+    rows = question.row_of_each_cell()
+    mean_row = sum(rows) // len(rows)
+    cut = mean_row + 1
     return range(min(rows), cut), range(cut, max(rows) + 1)
 
 

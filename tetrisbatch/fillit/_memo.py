@@ -2,6 +2,8 @@
 """A hash table of bounded size, from a frontier and a stock's code to a number.
 
 The whole key is kept and compared, so a collision can cost time but never change an answer.
+The search keeps its dead ends in one, with no use for the number. A strip keeps its nodes' numbers
+in one, with no use for the code.
 """
 
 import cython
@@ -27,15 +29,16 @@ class Memo:
     def __dealloc__(self) -> None:
         release(self.entries)
 
-    def find(self, frontier: Frontier, stock: cython.uint) -> EntryPointer:
+    def find(self, frontier: Frontier, stock_code: cython.uint) -> EntryPointer:
         """Return the key's entry, which is valid until the next `add`, or NULL if it has none."""
-        entry: EntryPointer = self._slot(frontier.window, frontier.x + SPAN * stock)
+        entry: EntryPointer = self._slot(frontier.window, frontier.x + SPAN * stock_code)
         return entry if entry.window else cython.NULL
 
-    def add(self, frontier: Frontier, stock: cython.uint, value: cython.int) -> cython.int:
+    def add(self, frontier: Frontier, stock_code: cython.uint, value: cython.int) -> cython.int:
+        """Store a new key. The 0 that it returns only tells Cython that nothing was raised."""
         if self.stored == self.size // 2:
             self._make_room()
-        entry: Entry = Entry(frontier.window, frontier.x + SPAN * stock, value)
+        entry: Entry = Entry(frontier.window, frontier.x + SPAN * stock_code, value)
         self._slot(entry.window, entry.column_and_stock)[0] = entry
         self.stored += 1
         return 0

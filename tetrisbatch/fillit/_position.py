@@ -2,7 +2,7 @@
 """A square with some pieces put down, and the pieces that remain.
 
 Pieces of one shape are one *kind*. A *place* is the (x, y) of a piece's left-most column and top
-row.
+row. The *stock* is how many pieces of each kind remain.
 """
 
 from __future__ import annotations

@@ -3,7 +3,8 @@
 
 Each strip is tiled at random, with cheap tilings the more likely. A kind that the two strips use
 more often than the stock allows becomes dearer. A placement that lies in both strips, and that one
-of them uses more than the other does, becomes dearer in that one and cheaper in the other.
+of them uses more than the other does, becomes dearer in that one and cheaper in the other. The
+amount so moved is its *toll*.
 """
 
 import cython
@@ -26,7 +27,7 @@ def find_prices(
         market.tile_at_random()
         market.move_tolls(toll_step)
         market.move_prices()
-        market.make_stock_free()
+        market.bring_budget_to_zero()
     upper_costs = [market.upper_cost(n) for n in range(question.placement_count)]
     return list(market.prices), upper_costs
 
@@ -90,7 +91,7 @@ class _Market:
                 self.prices[kind] += _change(demand[kind], self.question.counts[kind])
 
     @cython.cfunc
-    def make_stock_free(self) -> cython.void:
+    def bring_budget_to_zero(self) -> cython.void:
         """Lower all prices by the same amount a cell, which keeps the weights from overflowing."""
         total: cython.double = 0
         for kind in range(KINDS):

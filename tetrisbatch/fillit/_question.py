@@ -3,6 +3,8 @@
 
 A *placement* is one kind on one place. With the gaps as one more kind, the question is whether
 some placements cover each free cell exactly once, and use each kind exactly as often as it remains.
+
+A placement *begins* on its first cell: the top one of its left-most column.
 """
 
 import cython
@@ -45,14 +47,14 @@ class Question:
         """Return a number that grows roughly as the time to set up a bound does."""
         return self.kind_count * self.area * self.area
 
-    def rows(self) -> list[int]:
-        """Return the row of each free cell."""
+    def row_of_each_cell(self) -> list[int]:
+        """Return the y of each free cell."""
         side: cython.int = self.position.side
         free: CellsPointer = cython.address(self.free)
         return [y for y in range(side) for x in range(side) if has_cell(free, x, y)]
 
     def _find_coverable_cells(self, places: CellsPointer) -> cython.void:
-        """Leave out the cells that no piece can cover, so that the spare cells are truly spare."""
+        """Count a cell as free only if a piece can cover it, which leaves fewer gaps to try."""
         for kind in range(GAP):
             if self.counts[kind]:
                 piece: KindPointer = self.position.kinds + kind
@@ -61,10 +63,11 @@ class Question:
                         self.free.columns[x + piece.x[n]] |= places[kind].columns[x] << piece.y[n]
 
     def _count_gaps(self) -> cython.void:
-        """Take the pieces' cells from the free ones: their number, and their sums of x and of y.
+        """Work out how many gaps there are, and what their x and their y add up to.
 
-        Moving a piece changes the sum of its four x by a multiple of 4, and likewise for y. So the
-        gaps' sums are known modulo 4, wherever the pieces lie.
+        Each is the free cells' total less the pieces'. Moving a piece changes the sum of its four x
+        by a multiple of 4, and likewise for y. So the gaps' sums are known modulo 4, wherever the
+        pieces lie.
         """
         for x in range(self.position.side):
             for y in range(self.position.side):

@@ -30,11 +30,11 @@ cdef class Search:
     cdef int counts[KINDS]  # This is the stock: what remains of each kind.
     cdef unsigned int units[KINDS]  # One piece of the kind adds this to the stock's code.
     cdef int gaps_x, gaps_y  # These are as in the question, for the gaps that remain.
-    cdef double last_step
+    cdef double step_limit  # The attempt gives up when `steps` reaches this.
     cdef readonly long long steps
     cdef readonly set packing
 
-    cdef int _explore(self, Frontier frontier, unsigned int stock) except -1
+    cdef int _explore(self, Frontier frontier, unsigned int stock_code) except -1
     cdef int _list_moves(self, Frontier frontier, MovePointer moves) noexcept
     cdef int _rank_by_bound(
         self, Bound bound, Frontier frontier, MovePointer moves, int count

@@ -32,6 +32,7 @@ from cython.cimports.tetrisbatch.fillit._search import (
 
 # A dead end that took fewer steps than this would only crowd the memo.
 WORTH_REMEMBERING = cython.declare(cython.int, 3)
+# With this weight, one wasted cell matters more to a move's rank than any number of pieces does.
 MORE_THAN_ANY_COUNT = cython.declare(cython.int, 32)
 
 
@@ -46,7 +47,8 @@ class Search:
         self.counts = question.counts
         self.gaps_x, self.gaps_y = question.gaps_x, question.gaps_y
         # A stock's code has a digit for each kind: how many of its pieces are used. It needs none
-        # for the gaps, as their number follows from the frontier and the pieces.
+        # for the gaps, as their number follows from the frontier and the pieces. With 26 pieces in
+        # 20 kinds there are at most 3^6 * 2^14 codes, so a code has at most 24 bits.
         unit: cython.uint = 1
         for kind in range(GAP):
             self.units[kind] = unit
@@ -61,21 +63,22 @@ class Search:
         if self.question.is_hopeless:
             return False
         self.bound = bound
-        self.last_step = self.steps + steps
+        self.step_limit = self.steps + steps
         start: Frontier = Frontier(0, window_at(cython.address(self.question.free), 0))
         answer: cython.int = self._explore(start, 0)
         self.bound = None  # Its memory is then free for the next one.
         return None if answer == OUT_OF_STEPS else answer == YES
 
-    def _explore(self, frontier: Frontier, stock: cython.uint) -> cython.int:
+    def _explore(self, frontier: Frontier, stock_code: cython.uint) -> cython.int:
+        """Say whether the stock fits from this frontier on: YES, NO or OUT_OF_STEPS."""
         frontier = advanced(frontier, cython.address(self.question.free))
         if not frontier.window:
             return YES
         moves = cython.declare(Move[KINDS])
         count: cython.int = self._list_moves(frontier, moves)
-        if count == 0 or self.dead_ends.find(frontier, stock):
+        if count == 0 or self.dead_ends.find(frontier, stock_code):
             return NO
-        if self.steps >= self.last_step:
+        if self.steps >= self.step_limit:
             return OUT_OF_STEPS
         began: cython.longlong = self.steps
         self.steps += 1
@@ -92,14 +95,14 @@ class Search:
             placement: PlacementPointer = moves[n].placement
             after: Frontier = Frontier(frontier.x, frontier.window ^ placement.cells)
             self._add_to_stock(placement, -1)
-            answer: cython.int = self._explore(after, stock + self.units[placement.kind])
+            answer: cython.int = self._explore(after, stock_code + self.units[placement.kind])
             self._add_to_stock(placement, 1)
             if answer == YES:
                 self._add_to_packing(placement)
             if answer != NO:
                 return answer
         if self.steps - began >= WORTH_REMEMBERING:
-            self.dead_ends.add(frontier, stock, 0)
+            self.dead_ends.add(frontier, stock_code, 0)
         return NO
 
     def _list_moves(self, frontier: Frontier, moves: MovePointer) -> cython.int:
@@ -130,6 +133,7 @@ class Search:
             placement: PlacementPointer = moves[n].placement
             after: Frontier = Frontier(frontier.x, frontier.window ^ placement.cells)
             cost: cython.double = bound.prices[placement.kind] + bound.least_cost(after)
+            # A strip with no tiling and one with no room add up to NaN, which keeps the move.
             if cost > budget:
                 continue
             _insert(moves, kept, Move(placement, budget - cost))
@@ -139,22 +143,23 @@ class Search:
     def _rank_by_waste(
         self, frontier: Frontier, moves: MovePointer, count: cython.int
     ) -> cython.int:
-        """Keep the moves that waste no more cells than are spare, the best first. Count them.
+        """Keep the moves that waste no more cells than there are gaps, the best first. Count them.
 
-        The best wastes least, and then keeps the stock varied, as a varied stock fits more easily.
+        A cell is wasted if it is a gap, or is walled in and must become one. The best move wastes
+        least, and then uses the commonest kind, as a varied stock fits more easily.
         """
         beyond: Window = self.question.free.columns[frontier.x + 4]
         kept: cython.int = 0
         for n in range(count):
             placement: PlacementPointer = moves[n].placement
             waste: cython.int = _count_walled_in(frontier.window ^ placement.cells, beyond)
-            twins: cython.int = self.counts[placement.kind]
+            left_in_stock: cython.int = self.counts[placement.kind]
             if placement.kind == GAP:
                 waste += 1
-                twins = 0
+                left_in_stock = 0
             if waste > self.counts[GAP]:
                 continue
-            _insert(moves, kept, Move(placement, twins - MORE_THAN_ANY_COUNT * waste))
+            _insert(moves, kept, Move(placement, left_in_stock - MORE_THAN_ANY_COUNT * waste))
             kept += 1
         return kept
 

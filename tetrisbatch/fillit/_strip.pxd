@@ -9,7 +9,7 @@ cdef enum:
 
 cdef enum:  # Every strip starts with these two nodes.
     FINISHED  # No cell is free.
-    UNKNOWN  # This is any frontier that there was no room for. Its cost is too low to prune.
+    UNKNOWN  # This is any frontier that found no room. It costs -INFINITY, to prune nothing.
     FIRST_NODE
 
 ctypedef struct Part:
