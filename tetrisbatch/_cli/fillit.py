@@ -1,4 +1,4 @@
-"""`tetrisbatch fillit`."""
+"""`tetrisbatch fillit` solves any number of puzzles, and forgives an untidy layout."""
 
 import os
 import sys
@@ -19,12 +19,16 @@ from tetrisbatch._output.files import STANDARD_OUTPUT, files_to_read
 from tetrisbatch._output.terminal import wants_colour
 from tetrisbatch._system import usable_cores
 from tetrisbatch.fillit._reader import LONGEST_TEXT, read_forgiving
-from tetrisbatch.fillit._square import smallest_square
+from tetrisbatch.fillit._square import LETTERS, smallest_square
 
 # These backgrounds, of the terminal's 256 colours, are all light enough for a black letter.
 _COLOURS = [203, 45, 226, 135, 46, 208, 33, 218, 37, 142, 201, 159, 173]
 _COLOURS += [105, 120, 168, 230, 70, 183, 178, 67, 50, 250, 154, 138, 216]
-_PAINT = {code: f"\x1b[30;48;5;{n}m{code:c}\x1b[0m" for code, n in enumerate(_COLOURS, ord("A"))}
+# This table for `str.translate` puts each letter in black (30) on its background (48;5;N).
+_PAINT = {
+    ord(letter): f"\x1b[30;48;5;{colour}m{letter}\x1b[0m"
+    for letter, colour in zip(LETTERS, _COLOURS, strict=True)
+}
 
 
 def command(
@@ -61,14 +65,14 @@ def command(
                     _print(f"{separator}==> {printable(input_name(file))} <==")
                     separator = "\n"
                 _print(outcome.translate(_PAINT) if coloured else outcome)
-            if done < len(files) or progress:
+            if done < len(files) or progress:  # A full bar is shown only if it was asked for.
                 bar.update(done, len(files))
     return status
 
 
-def _solve(bar: Progress, parent: int, text: str, _name: str) -> str:
+def _solve(bar: Progress, parent_pid: int, text: str, _name: str) -> str:
     shapes = read_forgiving(text)
-    if os.getpid() != parent:  # A worker says nothing, as it would write over the parent's lines.
+    if os.getpid() != parent_pid:  # A worker is silent, as it would write over the parent's lines.
         return str(smallest_square(shapes))
     return str(smallest_square(shapes, ProofNotice(bar).tell))
 

@@ -9,10 +9,11 @@ from tetrisbatch._cli.fillit_notice import ProofNotice
 from tetrisbatch._cli.progress import Progress
 from tetrisbatch._errors import InputError
 from tetrisbatch._input.reading import read_stored
-from tetrisbatch.fillit._reader import read_strict
+from tetrisbatch.fillit._reader import MOST_PIECES, read_strict
 from tetrisbatch.fillit._square import smallest_square
 
-ENOUGH_BYTES = 27 * 21  # This is one piece too many, so it holds an error already.
+PIECE_BYTES = 21  # A piece is four rows of four, their newlines, and an empty line.
+ENOUGH_BYTES = (MOST_PIECES + 1) * PIECE_BYTES  # Any longer file has an error by then.
 
 
 def main() -> NoReturn:
@@ -25,7 +26,8 @@ def _print_square(arguments: list[str]) -> int:
         return WRONG_USAGE
     try:
         stored = chain.from_iterable(read_stored(arguments[0], is_path=True))
-        shapes = read_strict(bytes(islice(stored, ENOUGH_BYTES)).decode("utf-8", "surrogateescape"))
+        text = bytes(islice(stored, ENOUGH_BYTES)).decode("utf-8", "surrogateescape")
+        shapes = read_strict(text)
     except InputError as error:
         return _refuse(InputError(error.cause, arguments[0], error.line, error.column))
     except OSError as error:

@@ -1,6 +1,7 @@
 """Finds the first place, in reading order, on which a piece leaves room for the rest.
 
 A *witness* is any packing of the remaining pieces. A place that it uses needs no search.
+A *scout* is a piece that may lie only on some places, so that one search tries them all.
 """
 
 from itertools import takewhile
@@ -22,7 +23,8 @@ def first_place(
         if (kind, place) in witness:
             return place, witness
         if proofs == SEPARATE_PROOFS:
-            return _first_by_scouts(judge, position, kind, witness, [place, *places])
+            untried = [place, *places]  # The iterator has only those after `place` left.
+            return _first_by_scouts(judge, position, kind, witness, untried)
         after = position.with_piece(kind, place)
         fits = judge.glance(after)
         if fits is None:
@@ -48,4 +50,5 @@ def _first_by_scouts(
 
 
 def _before_witness(places: list[Place], kind: int, witness: Packing) -> list[Place]:
+    """Return the places before the first on which the witness has a piece of this kind."""
     return list(takewhile(lambda place: (kind, place) not in witness, places))

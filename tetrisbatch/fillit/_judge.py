@@ -1,4 +1,8 @@
-"""Says whether the rest fits. It tries cheap searches first, as the bound takes time to set up."""
+"""Says whether a position's remaining pieces, *the rest*, fit on its free cells.
+
+A *glance* is a short search, and may not settle it. A *proof* always does, with the help of the
+bound (see _bound.py). The glance comes first, as the bound takes time to set up.
+"""
 
 from collections.abc import Callable
 
@@ -43,7 +47,7 @@ class Judge:
 
     def prove(self, position: Position) -> bool:
         """Search to the end, with a quick bound at first and then with ever stronger ones."""
-        # Most puzzles never get here, and start sooner without it.
+        # Most puzzles never get here, and start sooner without this import.
         from tetrisbatch.fillit._bound_setup import quick_bound, strong_bound
 
         self._heartbeat()

@@ -7,10 +7,12 @@ from tetrisbatch._rules.rules import Rules, legal_moves
 from tetrisbatch._rules.shape import Cell
 from tetrisbatch.fillit._reader import FRAME
 
+# These are the 19 tetrominoes: the game's seven pieces, turned every way.
 SHAPES = sorted({tuple(sorted(shape.cells)) for _, shape in legal_moves(Rules(rotation=True))})
 
 
 def puzzle(pieces: Iterable[str]) -> str:
+    """Put an empty line between pieces that `framed` has drawn."""
     return "\n".join(pieces)
 
 
@@ -20,9 +22,10 @@ def random_puzzle(pieces: int, chance: random.Random) -> str:
 
 def framed(shape: Sequence[Cell], chance: random.Random | None = None) -> str:
     """Draw the shape at the top left of its frame, or by chance anywhere in it."""
-    left, top = (
-        chance.randrange(FRAME - max(axis)) if chance else 0 for axis in zip(*shape, strict=True)
-    )
+    left, top = 0, 0
+    if chance is not None:
+        left = chance.randrange(FRAME - max(x for x, _ in shape))
+        top = chance.randrange(FRAME - max(y for _, y in shape))
     return "".join(
         "".join("#" if (x - left, y - top) in shape else "." for x in range(FRAME)) + "\n"
         for y in range(FRAME)

@@ -2,20 +2,22 @@
 
 from tetrisbatch._errors import InputError, printable
 
-Shape = tuple[tuple[int, int], ...]  # Its four (x, y) are in reading order, and touch both axes.
+# A shape is four (x, y) in reading order, counted from its left-most column and its top row.
+Shape = tuple[tuple[int, int], ...]
 Line = tuple[int, str]  # A line is its number and its text.
 
 MOST_PIECES = 26
-FRAME = 4
+FRAME = 4  # A piece is drawn in a frame of so many rows and columns.
 LONGEST_TEXT = 1 << 16  # Reading can stop here, at a hundred times the longest strict file.
 
 
 def read_strict(text: str) -> list[Shape]:
-    """Accept only the 42 school's layout, with every byte where it belongs."""
+    """Accept only the layout of the 42 school, which set the puzzle, to the very byte."""
     lines = text.removesuffix("\n").split("\n") if text else []
     rows: list[Line] = []
     for number, line in enumerate(lines, 1):
-        if number % (FRAME + 1):
+        is_between_pieces = number % (FRAME + 1) == 0
+        if not is_between_pieces:
             _add_row(rows, number, line)
         elif line:
             raise InputError("an empty line must follow each piece but the last", line=number)
@@ -44,6 +46,7 @@ def read_forgiving(text: str) -> list[Shape]:
 
 
 def _add_row(rows: list[Line], number: int, row: str, indent: int = 0) -> None:
+    """Check a row of a frame, and append it. `indent` characters came before it on its line."""
     rest = row.lstrip("#.")
     if rest:
         cause = f"'{printable(rest[0])}' is neither '#' nor '.'"
@@ -62,20 +65,24 @@ def _shapes(rows: list[Line]) -> list[Shape]:
 
 
 def _shape(rows: list[Line]) -> Shape:
-    # Cell (x, y) is character 5 * y + x, as a fifth column keeps each row apart from the next.
-    frame = ".".join([row for _, row in rows])
-    cells = [n for n, character in enumerate(frame) if character == "#"]
+    cells = [(x, y) for y, (_, row) in enumerate(rows) for x in range(FRAME) if row[x] == "#"]
     # Four cells are joined exactly when at least three pairs of them share a side.
-    joints = [near for n in cells for near in (n + 1, n + 5) if near in cells]
-    if len(rows) == FRAME and len(cells) == 4 and len(joints) >= 3:
-        left, top = min([n % 5 for n in cells]), cells[0] // 5
-        return tuple([(n % 5 - left, n // 5 - top) for n in cells])
+    joints = [near for x, y in cells for near in ((x + 1, y), (x, y + 1)) if near in cells]
+    if len(rows) != FRAME or len(cells) != 4 or len(joints) < 3:
+        raise _bad_piece(rows, len(cells))
+    left = min([x for x, _ in cells])
+    _, top = cells[0]
+    return tuple([(x - left, y - top) for x, y in cells])
 
-    first = rows[0][0]
-    # An empty line inside a bad piece most likely means that a row is missing before it.
-    unbroken = sum(1 for y, (number, _) in enumerate(rows) if number == first + y)
-    if len(rows) < FRAME or 1 < unbroken < FRAME:
-        raise InputError(f"a piece needs {FRAME} rows, not {unbroken}", line=first)
-    if len(cells) != 4:
-        raise InputError(f"a piece needs 4 '#', not {len(cells)}", line=first)
-    raise InputError("the four '#' of a piece must be joined by their sides", line=first)
+
+def _bad_piece(rows: list[Line], cell_count: int) -> InputError:
+    """Return the error that names the likeliest reason why these rows are not a piece."""
+    first_line, _ = rows[0]
+    # An empty line inside a bad piece most likely means that a row is missing before it. But if it
+    # comes after the very first row, the whole file is probably double-spaced.
+    rows_before_break = sum(1 for y, (number, _) in enumerate(rows) if number == first_line + y)
+    if len(rows) < FRAME or 1 < rows_before_break < FRAME:
+        return InputError(f"a piece needs {FRAME} rows, not {rows_before_break}", line=first_line)
+    if cell_count != 4:
+        return InputError(f"a piece needs 4 '#', not {cell_count}", line=first_line)
+    return InputError("the four '#' of a piece must be joined by their sides", line=first_line)

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Callable
 
 from tetrisbatch.fillit._first_place import first_place
-from tetrisbatch.fillit._judge import Judge
+from tetrisbatch.fillit._judge import Judge, Packing
 from tetrisbatch.fillit._position import Position
 from tetrisbatch.fillit._reader import Shape
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-# Any two pieces that are both wide or both tall share a 4 x 4 tile, so 14 tiles hold any puzzle.
+# Every piece fits in 4 x 2 cells or in 2 x 4, and two of one sort share a 4 x 4 block. So 14 blocks
+# hold any puzzle, and this square has 16.
 LARGEST_SIDE = 16
 
 
@@ -54,10 +55,9 @@ def smallest_square(shapes: list[Shape], tell: Callable[[str], None] = lambda _:
     counts = dict(Counter(shapes))
     kinds = {shape: kind for kind, shape in enumerate(counts)}
     judge = Judge(tell)
-    side = _smallest_side(judge, counts)
+    side, witness = _smallest_side(judge, counts)
 
     position = Position(counts, side)
-    witness = judge.packing
     places = []
     for letter, shape in zip(LETTERS, shapes, strict=False):
         judge.subject = f"which place is the first for piece {letter} in the {side} x {side} square"
@@ -67,11 +67,12 @@ def smallest_square(shapes: list[Shape], tell: Callable[[str], None] = lambda _:
     return Square(side, shapes, places)
 
 
-def _smallest_side(judge: Judge, counts: dict[Shape, int]) -> int:
+def _smallest_side(judge: Judge, counts: dict[Shape, int]) -> tuple[int, Packing]:
+    """Return the side, and any one packing of that square."""
     pieces = sum(counts.values())
     for side in range(2, LARGEST_SIDE + 1):
         if side * side >= 4 * pieces:
             judge.subject = f"whether {pieces} pieces fit a {side} x {side} square"
             if judge.fits(Position(counts, side)):
-                return side
+                return side, judge.packing
     raise AssertionError("the largest square holds any puzzle")
