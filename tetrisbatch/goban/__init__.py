@@ -8,6 +8,7 @@ A board is read from a *drawing*, which is rows of symbols such as "#o.", or fro
 is a game's moves in the format SGF. A *diagram* is a drawing with decoration: coordinates, captions
 or a *frame* of lines. A diagram from the wiki Sensei's Library may show only part of a board. Each
 side without a line is then *open*, and the points just past it count as empty.
+A *star point* is one of the few that a real board shows with a dot. It plays like any other.
 
 Users name a *point* by (x, y). Inside, each point is a *cell*: one byte of a `Grid`, known by its
 index.

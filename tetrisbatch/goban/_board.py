@@ -121,6 +121,7 @@ class Goban:
         return freedoms[0] if is_alone and len(freedoms) == 1 else None
 
     def _walk(self, cell: int, only_if_taken: bool = False) -> Sequence[int]:
+        """List the shape at `cell`. With `only_if_taken`, list nothing if it has a freedom."""
         return walk_shape(self._grid.cells, self._grid.stride, cell, only_if_taken)
 
     def _points(self, cells: Iterable[int]) -> frozenset[Point]:

@@ -39,7 +39,7 @@ def in_own_charset(text: str) -> str:
     charset = charsets.pop() if len(charsets) == 1 else None
     if charset is None or charset.name in _NO_HELP:
         return text
-    saved = text.encode("utf-8", "surrogateescape")
+    saved = text.encode("utf-8", "surrogateescape")  # These are the file's own bytes again.
     decoded = _with_nul_at_value_ends(saved).decode(charset.codec_info.name, "replace")
     return decoded.replace("\0", "")
 

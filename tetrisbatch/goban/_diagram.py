@@ -11,7 +11,7 @@ from tetrisbatch.goban._frame import error_at, first_row, remove_frame
 from tetrisbatch.goban._points import COLUMN_LETTERS
 from tetrisbatch.goban._senseis import read_senseis
 
-# A point is one character, such as "X" or ".".
+# A point is one character, such as "X" or ".". Some programs draw empty points as "*" or "`".
 _POINT = r"[#XxoO.+,*`]"
 # Points may stand apart, as in "X O", or side by side, as in "XO".
 _SPACED = re.compile(rf"{_POINT}[ \t]+{_POINT}")
@@ -45,17 +45,8 @@ def without_decoration(text: str) -> tuple[str, list[str]]:
         return read_senseis(text.split("\n"))
     lines = _without_marks(_GTP_REPLY.sub(r"\1", text))
     _remove_labels(lines)
-    missing = remove_frame(lines, _EDGE)
-    has_no_frame = len(missing) == 4
-    has_only_bars = missing == ["top", "bottom"]  # Rows such as "|.X.|" need no more.
-    if missing and not has_no_frame and not has_only_bars:
-        cause = f"the frame has no {missing[0]} side: draw it, or open it with $$ on each line"
-        raise InputError(cause, line=first_row(lines) + 1)
-    text = "\n".join(lines)
-    has_only_white = re.search("[oO]", text) and not re.search("[#Xx]", text)
-    if "*" in text and has_only_white:
-        raise error_at("*", lines, "could be Black or a star point: write X or .")
-    return text.replace("*", ".").replace("`", "."), []
+    _remove_whole_frame(lines)
+    return _with_plain_empty_points(lines), []
 
 
 def without_heading(text: str) -> str:
@@ -75,7 +66,7 @@ def _without_marks(text: str) -> list[str]:
 
 def _remove_labels(lines: list[str]) -> None:
     """Remove coordinates, captions and notes, if a line of letters shows that there are any."""
-    letters_by_line = [_column_letters(line, number) for number, line in enumerate(lines, 1)]
+    letters_by_line = [_column_letters(line, index + 1) for index, line in enumerate(lines)]
     if not any(letters_by_line):
         return
     row_numbers: dict[int, int | None] = {}  # A row's index in `lines` gives its number, if any.
@@ -85,7 +76,8 @@ def _remove_labels(lines: list[str]) -> None:
             lines[index] = ""
         elif row:
             row_numbers[index] = int(row["number"])
-            lines[index] = " " * len(row["number"]) + re.sub("[()]", " ", row["points"])
+            points = re.sub("[()]", " ", row["points"])  # `_MARK` leaves a lone bracket.
+            lines[index] = " " * len(row["number"]) + points
         elif not _EDGE.fullmatch(line):
             row_numbers[index] = None
     _check_row_numbers(row_numbers)
@@ -93,14 +85,33 @@ def _remove_labels(lines: list[str]) -> None:
         _check_letters_below(lines, letters_by_line, bottom=max(row_numbers))
 
 
-def _column_letters(line: str, number: int) -> str:
+def _remove_whole_frame(lines: list[str]) -> None:
+    """Refuse part of a frame, as its missing sides might be meant as open."""
+    missing = remove_frame(lines, _EDGE)
+    has_no_frame = len(missing) == 4
+    has_only_bars = missing == ["top", "bottom"]  # Rows such as "|.X.|" need no more.
+    if missing and not has_no_frame and not has_only_bars:
+        cause = f"the frame has no {missing[0]} side: draw it, or open it with $$ on each line"
+        raise InputError(cause, line=first_row(lines) + 1)
+
+
+def _with_plain_empty_points(lines: list[str]) -> str:
+    """Join the lines. A * is an empty point, unless it may be the only symbol for Black."""
+    text = "\n".join(lines)
+    has_only_white = re.search("[oO]", text) and not re.search("[#Xx]", text)
+    if "*" in text and has_only_white:
+        raise error_at("*", lines, "could be Black or a star point: write X or .")
+    return text.replace("*", ".").replace("`", ".")
+
+
+def _column_letters(line: str, line_number: int) -> str:
     """Return the letters of a line such as "A B C" or "abc", and none for any other line."""
     letters = "".join(line.split()).upper()
     if COLUMN_LETTERS.startswith(letters):
         return letters
     if string.ascii_uppercase.startswith(letters):
         cause = "Go boards have no column I, so a name such as J4 is in doubt: skip that letter"
-        raise InputError(cause, line=number)
+        raise InputError(cause, line=line_number)
     return ""
 
 

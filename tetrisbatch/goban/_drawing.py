@@ -21,6 +21,7 @@ _TO_SYMBOLS = bytes.maketrans(bytes([BLACK, WHITE, EMPTY, OUT]), b"#o.\n")
 _BLANKS = b" \t\r\x1a"  # The last is Ctrl-Z, with which DOS ends a file.
 _WIDE_BLANK = re.compile("[\xa0\u2000-\u200b\u202f\u3000\ufeff]")  # Web pages have these.
 _ROW_END = bytes([OUT])
+_DECORATION = "$|-=()[]<>*`0123456789"  # These suggest that a drawing was meant as a diagram.
 
 
 def read_rows(rows: Iterable[str]) -> Grid:
@@ -49,7 +50,7 @@ def read_drawing(head: str, rest: Iterator[str] | None) -> Grid:
         head = without_heading(head)
     elif not _is_plain(head):
         head, open_sides = without_decoration(head)
-    if not open_sides:
+    if not open_sides:  # Only a diagram of Sensei's Library has any, and that is no spreadsheet.
         refuse_spreadsheet(head, is_whole=not is_large)
     blocks = chain([head], map(_with_plain_blanks, rest or ()))
     cells, points = _read_cells(blocks, is_large)
@@ -67,7 +68,8 @@ def write_rows(grid: Grid) -> str:
 def _read_cells(blocks: Iterable[str], is_large: bool) -> tuple[bytearray, int]:
     """Return a cell for each point and each line's end, and the number of points."""
     cells = bytearray()
-    characters = line_ends = column = 0
+    characters = line_ends = 0
+    column = 0  # So many characters of the current line have been read.
     for block in blocks:
         text = _ascii(block)
         new_cells = text.translate(_TO_CELLS, _BLANKS)
@@ -76,7 +78,10 @@ def _read_cells(blocks: Iterable[str], is_large: bool) -> tuple[bytearray, int]:
         cells += new_cells
         characters += len(text)
         line_ends += new_cells.count(OUT)
-        column = len(text) - text.rfind(b"\n") - 1 if b"\n" in text else column + len(text)
+        if b"\n" in text:
+            column = len(text) - text.rindex(b"\n") - 1
+        else:
+            column += len(text)
         if len(cells) - line_ends > MAX_POINTS:
             raise InputError(f"the board is too large: the limit is {MAX_POINTS:,} points")
         if characters > MAX_CHARACTERS:
@@ -118,13 +123,14 @@ def _rectangle(cells: bytearray, points: int, open_sides: Collection[str]) -> Gr
     first_point = min(map(cells.index, statuses))
     last_point = max(map(cells.rindex, statuses))
     cells[last_point + 1 :] = _ROW_END  # `strip` would make a copy.
+    empty_lines_above = first_point  # Each of those lines is one OUT cell.
     del cells[:first_point]
 
     width = cells.index(OUT)
     height = len(cells) - points  # Each row has one cell that is not a point.
-    last_column = cells[width :: width + 1]
-    if len(cells) != height * (width + 1) or last_column.count(OUT) != height:
-        raise _ragged_row(cells, width, lines_above=first_point)
+    row_ends = cells[width :: width + 1]  # These are all OUT if the rows are of one length.
+    if len(cells) != height * (width + 1) or row_ends.count(OUT) != height:
+        raise _ragged_row(cells, width, empty_lines_above)
     return Grid(cells, width, open_sides)
 
 
@@ -139,20 +145,18 @@ def _ragged_row(cells: bytearray, width: int, lines_above: int) -> InputError:
     line = lines_above + start // (width + 1) + 1
     if not length:
         return InputError("an empty line stands between two rows of the board", line=line)
-    points = "1 point" if length == 1 else f"{length} points"
-    return InputError(f"this row has {points}, but the first row has {width}", line=line)
+    amount = "1 point" if length == 1 else f"{length} points"
+    return InputError(f"this row has {amount}, but the first row has {width}", line=line)
 
 
 def _unknown_character(block: str, lines: int, columns: int, is_large: bool) -> InputError:
     """Return the error for a block's first unknown character. `lines` and `columns` precede it."""
     known = "".join(_MEANINGS) + _BLANKS.decode()
     at = len(block) - len(block.lstrip(known))
-    line_start = block.rfind("\n", 0, at) + 1
+    line = lines + block.count("\n", 0, at) + 1
+    is_on_first_line = "\n" not in block[:at]  # That line may have begun in an earlier block.
+    column = columns + at + 1 if is_on_first_line else at - block.rindex("\n", 0, at)
     cause = f"'{printable(block[at])}' is not a point: Black is # or X, White is o or O, empty is ."
-    if is_large and block[at] in "$|-=()[]<>*`0123456789":
+    if is_large and block[at] in _DECORATION:
         cause += f" (the limit for a drawing with labels or marks is {HEAD_SIZE:,} characters)"
-    return InputError(
-        cause,
-        line=lines + block.count("\n", 0, at) + 1,
-        column=at - line_start + 1 + (0 if line_start else columns),
-    )
+    return InputError(cause, line=line, column=column)

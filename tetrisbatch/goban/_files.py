@@ -67,8 +67,8 @@ def _is_record(head: str) -> bool:
 
 def _only(games: Iterator[Game]) -> Game:
     """Return a file's one game. Raises InputError if another follows a sound one."""
-    first = next(games)
-    if isinstance(first, InputError):
+    first = next(games)  # `read_games` raises an error for a file with none.
+    if isinstance(first, InputError):  # A broken game is its error, which `replay` will raise.
         return first
     second = next(games, None)
     if second is None:

@@ -1,4 +1,7 @@
-"""The frame around a diagram's rows, and the places of errors among those rows."""
+"""The frame around a diagram's rows, and the places of errors among those rows.
+
+Its top and bottom are *edges*, such as "+---+". Its left and right are a *bar*, "|", in each row.
+"""
 
 import re
 
@@ -7,19 +10,31 @@ from tetrisbatch._errors import InputError, printable
 
 def remove_frame(lines: list[str], edge: re.Pattern[str]) -> list[str]:
     """Overwrite the frame, whose top and bottom match `edge`. Return the sides that it lacks."""
-    rows = [index for index, line in enumerate(lines) if line.strip()]
+    missing_edges = _remove_edges(lines, edge)
+    missing_bars = _remove_bars(lines)
+    return missing_edges + missing_bars
+
+
+def _remove_edges(lines: list[str], edge: re.Pattern[str]) -> list[str]:
+    indexes = _filled_lines(lines)
     missing = []
     for side, end in ("top", 0), ("bottom", -1):
-        if rows and edge.fullmatch(lines[rows[end]]):
-            lines[rows[end]] = ""
-            del rows[end]
+        if indexes and edge.fullmatch(lines[indexes[end]]):
+            lines[indexes[end]] = ""
+            del indexes[end]
         else:
             missing.append(side)
-    for index in rows:
+    for index in indexes:
         if edge.fullmatch(lines[index]):
             raise InputError("this edge lies inside the board: give one diagram", line=index + 1)
+    return missing
+
+
+def _remove_bars(lines: list[str]) -> list[str]:
+    indexes = _filled_lines(lines)
+    missing = []
     for side in "left", "right":
-        bars = {index: _find_bar(lines[index], side) for index in rows}
+        bars = {index: _find_bar(lines[index], side) for index in indexes}
         if all(bar is None for bar in bars.values()):
             missing.append(side)
             continue
@@ -28,6 +43,11 @@ def remove_frame(lines: list[str], edge: re.Pattern[str]) -> list[str]:
                 raise InputError(f"this row has no | on its {side}, but others do", line=index + 1)
             lines[index] = lines[index][:bar] + " " + lines[index][bar + 1 :]
     return missing
+
+
+def _filled_lines(lines: list[str]) -> list[int]:
+    """Return the indexes of the lines that are not blank."""
+    return [index for index, line in enumerate(lines) if line.strip()]
 
 
 def _find_bar(line: str, side: str) -> int | None:

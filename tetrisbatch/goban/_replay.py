@@ -42,7 +42,7 @@ def replay(game: Game, last_move: int | None = None) -> tuple[Goban, list[Captur
         for node in chain([root], nodes):
             values: dict[str, list[str]] = node.values
             name = "B" if "B" in values else "W"
-            moves = values.get(name)
+            moves = values.get(name)  # This is None if the node has neither a B nor a W.
             is_only_a_move = moves is not None and len(values) == 1  # Most nodes are.
             if not is_only_a_move:
                 position.set_up(values)

@@ -10,6 +10,14 @@ from tetrisbatch.goban._points import COLUMN_LETTERS, Point
 
 MAX_DRAWN_WIDTH = 10_000
 _CELLS_AT_ONCE = 1 << 14
+# A key is a cell and its mark, which is the stone's colour if it is taken, and otherwise 0.
+_SYMBOLS = {
+    (EMPTY, 0): ".",
+    (BLACK, 0): "#",
+    (WHITE, 0): "o",
+    (BLACK, BLACK): "(#)",
+    (WHITE, WHITE): "(o)",
+}
 
 
 def taken_lines(goban: Goban) -> Iterator[bytes]:
@@ -37,6 +45,7 @@ def named_point(goban: Goban, name: str) -> Point:
 
 
 def _has_names(grid: Grid) -> bool:
+    """Say whether the bottom left corner is drawn, from which names such as D4 count."""
     return "left" not in grid.open_sides and "bottom" not in grid.open_sides
 
 
@@ -46,10 +55,7 @@ def _draw(grid: Grid, marks: bytearray) -> Iterator[str]:
         raise InputError(f"a board of more than {MAX_DRAWN_WIDTH:,} columns is too wide to draw")
     margin = len(str(grid.height))
     pitch = max(3, len(str(grid.width - 1)) + 1)  # Each point takes so many characters.
-    # A key is a cell and its mark, which is the stone's colour if it is taken, and otherwise 0.
-    symbols = {(EMPTY, 0): ".", (BLACK, 0): "#", (WHITE, 0): "o"}
-    symbols |= {(BLACK, BLACK): "(#)", (WHITE, WHITE): "(o)"}
-    padded = {key: f"{symbol:^{pitch}}" for key, symbol in symbols.items()}
+    padded = {key: f"{symbol:^{pitch}}" for key, symbol in _SYMBOLS.items()}
 
     def ruler(labels: Iterable[object]) -> str:
         return (" " * (margin + 1) + "".join(f"{label:^{pitch}}" for label in labels)).rstrip()

@@ -9,7 +9,7 @@ from tetrisbatch.goban._frame import error_at, first_row, remove_frame
 # A title may start with the first colour, a size and the first move's number, as in "Wc19m21".
 _TITLE_FLAGS = re.compile(r"(?P<colour>[BW]?)c?[0-9]*(?:m[0-9]+)?(?!\S)")
 # A line such as "| a 1", "a 1 |" or ". X O" can only be a row, and never a title.
-_PLAIN_ROW = re.compile(r"\s*\|.*|.*\|\s*|[.,XO\s]+")
+_SURE_ROW = re.compile(r"\s*\|.*|.*\|\s*|[.,XO\s]+")
 # The top or bottom of a frame looks like "+-----+" or "|-----|".
 _EDGE = re.compile(r"[\s+|]*-[-+|\s]*")
 # A link looks like "[a|Ko]", and an arrow like "{AR 1:1 2:2}".
@@ -57,10 +57,13 @@ def _plain_symbols(white_starts: bool) -> dict[str, str]:
 
 
 def _is_title(lines: list[str], first: int, known: set[str]) -> bool:
-    """Say whether the first line is a title. It should be one, but people leave it out."""
+    """Say whether the first line is a title. It should be one, but people leave it out.
+
+    Raises InputError if it could as well be the board's top row.
+    """
     line = lines[first]
     below = lines[first + 1] if first + 1 < len(lines) else ""
-    if not line.strip() or _EDGE.fullmatch(line) or _PLAIN_ROW.fullmatch(line):
+    if not line.strip() or _EDGE.fullmatch(line) or _SURE_ROW.fullmatch(line):
         return False
     symbols = "".join(line.split())
     is_as_wide = len(symbols) == len("".join(below.replace("|", "").split()))

@@ -15,7 +15,7 @@ the regular expressions, deal with three kinds of damage that real files have:
 
 - Prose surrounds the games. `read_games` skips it, unless it looks like a lost part of a game.
 - A ] in a text is not escaped, as in PB[Ann [3d]]. `_pass_rest_of_text` forgives that, unless a
-  stone is in doubt.
+  stone is *in doubt*: a move or a set-up stone might then be read as text, or text as one.
 - A game is cut short, and the next one follows. `_is_swallowed_game` and `_is_game_in_value` find
   that next game, so that only the first is lost.
 """
@@ -44,7 +44,8 @@ MAX_VALUES = 100_000  # This limit holds for each main line.
 _KEPT = frozenset(["B", "W", "AB", "AW", "AE", "PL", "HA", "SZ", "GM", ""])
 
 # A game starts with "(;" or, as some publishers leave out the ";", with the likes of "(GM[".
-# To tell the latter from prose such as "won by (B[lack])", its ( must follow no word.
+# To tell the latter from prose such as "won by (B[lack])", its ( must follow no word. The two
+# look-behinds refuse "by(" and "by (".
 GAME_START = re.compile(r"\((?:\s*;|(?<![^\s)]\()(?<![^\s)] \()\s*[A-Z][A-Za-z]*+\s*\[)")
 # A game differs from a variation by a property that only a first node has, as in "(;C[x]SZ[".
 _SURE_GAME_START = re.compile(
@@ -60,7 +61,7 @@ _SGF_IN_TEXT = re.compile(
     r"\(\s*+;|[;(]\s*+[A-Za-z]++\[|(?:Black|White|Empty|SiZe)\["
     r"|(?<![A-Za-z])(?i:A?[BW]|AE|SZ|PL|HA|GM)\s*+\["
 )
-# After a ] that pairs with no [, it must not look like a damaged move: ";Bdd", "AWdd" or "7[dd".
+# After a ] that pairs with no [, text must not look like a damaged move: ";Bdd", "AWdd" or "7[dd".
 _DAMAGED_SGF = re.compile(r"\s*+(?:[;(]|[A-Z](?![a-z]{3}))|.*\[[A-Za-z]{0,2}$", re.DOTALL)
 
 
@@ -133,6 +134,7 @@ def read_games(text: str) -> Iterator[Game]:
         raise scanner.error("this move stands before the ( that starts the game", stray.start())
     for _ in range(MAX_GAMES):
         game, end = scanner.read_game(start.start())
+        # GAME_START refuses a ( just after a word, which is where a game that was cut short ends.
         start = _SURE_GAME_START.match(text, end) or GAME_START.search(text, end)
         stop = start.start() if start else len(text)
         prose = text[end:stop].lstrip()
@@ -178,11 +180,14 @@ class _Scanner:
         return InputError(cause, None, self.line, self.column)
 
     def read_game(self, start: cython.Py_ssize_t) -> tuple[Game, int]:
-        """Return the game whose ( is at `start`, and the offset at which it ends."""
+        """Return the game whose ( is at `start`, and the offset at which it ends.
+
+        A broken game is read twice. If it lacks a ), the first reading takes later games for its
+        variations. The second, with `broken_until` set, stops at the first of those games.
+        """
         place = self.counted, self.line, self.column
         self._read_tree(start)
         if self.first_error and self.at > self.broken_until:
-            # If it lacks a ), it has taken later games for variations. This time they end it.
             self.broken_until = self.at
             self.counted, self.line, self.column = place
             self._read_tree(start)
