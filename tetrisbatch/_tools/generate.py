@@ -1,7 +1,10 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
 """Seeded games of the standard rules, for tests and benchmarks.
 
-Those rules have 7 pieces and 10 columns, and a move with its comma, such as "Q0,", is 3 bytes.
+The kinds "random", "short" and "played" are many games. "tower" is one long game of random moves,
+and each kind in `_patterns` is one long game that repeats a few moves.
+
+The rules have 7 pieces and 10 columns, and a move with its comma, such as "Q0,", is 3 bytes.
 A seed must give the same bytes in every release, so random numbers must be drawn in the same order.
 """
 
@@ -183,7 +186,8 @@ class _MoveWriter:
         piece: cython.int = self.below(7)
         step: cython.int = 1 + self.below(6)  # As 7 is prime, any step visits every piece.
         for _ in range(7):
-            # The lowest cell of a piece such as T is in its second column.
+            # In its column x, a piece reaches from row bottoms[x] to just below row tops[x].
+            # A piece such as T has its lowest cell in its second column, so bottoms[0] is not 0.
             column: cython.int = gap - 1 if self.move(piece, 0).bottoms[0] else gap
             move: MovePointer = self.move(piece, max(column, 0))
             fits: cython.bint = column >= 0 and move.width > 0

@@ -10,7 +10,8 @@ from tetrisbatch._tools.check.program import Program, Run
 from tetrisbatch._tools.check.tetris_cases import MANY_LINES
 from tetrisbatch._tools.show.picture import Picture
 
-# A program that is too slow for this many bytes of games may not warm its heap up in time.
+# A heap such as Java's grows for a while before it levels off, which is to *warm up*. A program
+# that is too slow for this many bytes of games may not get so far within the time limit.
 WARM_UP_BYTES = 10**6
 SLOWDOWN_A_SIZE = 10  # Each size of a workload may take so many times as long as the last.
 
@@ -72,6 +73,10 @@ class Measurement:
         """Say whether it went wrong. A time-out does not count, as sizes grow to find one."""
         return self.verdict not in (None, Verdict.TIME_OUT)
 
+    @property
+    def finished(self) -> bool:
+        return bool(self.peak_bytes)
+
 
 @dataclass
 class Result:
@@ -105,7 +110,7 @@ def failure_to_answer(examiner: Examiner) -> Failure | None:
         if not failure or examiner.is_answer(run.output):
             return None
         failures.append(failure)
-        if failure.verdict == Verdict.TIME_OUT:
+        if failure.verdict == Verdict.TIME_OUT:  # A program that hangs is waited for only once.
             break
     return replace(failures[0], minimal=True)
 
@@ -144,7 +149,8 @@ def measure(examiner: Examiner, seed: int) -> Iterator[Measurement]:
         for size in examiner.sizes:
             run, failure = examiner.attempt(examiner.workload(name, size, seed))
             verdict = failure.verdict if failure else None
-            seconds = None if run.peak_bytes is None else run.seconds
+            was_stopped = run.peak_bytes is None  # The stopwatch was killed before it could write.
+            seconds = None if was_stopped else run.seconds
             tried.append(Measurement(name, size, examiner.unit, seconds, run.peak_bytes, verdict))
             next_is_hopeless = SLOWDOWN_A_SIZE * run.seconds > examiner.program.timeout
             if failure or (next_is_hopeless and len(tried) > 1):
@@ -154,7 +160,7 @@ def measure(examiner: Examiner, seed: int) -> Iterator[Measurement]:
 
 def examine_memory(program: Program, measurements: Sequence[Measurement]) -> Growth | None:
     """Return how a Tetris program's memory grows with the number of lines, if it does."""
-    finished = [row for row in measurements if row.workload in MANY_LINES and row.peak_bytes]
+    finished = [row for row in measurements if row.workload in MANY_LINES and row.finished]
     if not finished:
         return None
     usual_bytes = max(row.peak_bytes or 0 for row in finished)

@@ -29,9 +29,10 @@ class Failure:
 
 
 def bad_ending(run: Run, expected: str) -> tuple[Verdict, str] | None:
-    """Return what went wrong whatever the answers were, if anything did."""
-    too_long = len(run.output) > len(expected)
-    if run.flooded or (run.status is None and run.still_printing and too_long):
+    """Return the verdict and detail of a run that did not end well, whatever its answers were."""
+    was_stopped = run.status is None
+    is_past_the_answer = len(run.output) > len(expected)
+    if run.flooded or (was_stopped and run.still_printing and is_past_the_answer):
         return Verdict.ENDLESS, "it was still printing, beyond the answer, when it was stopped"
     if run.status is None:
         return Verdict.TIME_OUT, "it was still running when it was stopped"

@@ -25,8 +25,9 @@ class FillitExaminer:
     simplest: Sequence[str] = (fillit_cases.SQUARE,)
 
     def __init__(self, program: Program) -> None:
-        last_argument = [] if program.mentions(INPUT) else [INPUT]
-        self.program = replace(program, command=[*program.command, *last_argument])
+        if not program.mentions(INPUT):  # The file is then its last argument.
+            program = replace(program, command=[*program.command, INPUT])
+        self.program = program
 
     def kinds(self, seed: int) -> dict[str, list[str] | list[Unreadable]]:
         return fillit_cases.kinds(seed)

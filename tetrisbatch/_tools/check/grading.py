@@ -30,11 +30,12 @@ class Grader:
     timeout: float
     max_height: int | None
     scale: bool
-    json: bool
+    as_json: bool
 
     def check_one(self, words: Sequence[str]) -> bool:
-        result = self._result(words, aloud=not self.json)
-        if self.json:
+        """Check the program whose command is split into `words`."""
+        result = self._result(words, aloud=not self.as_json)
+        if self.as_json:
             print(json.dumps(self._as_object(result), indent=2))
         elif result.hint:
             print(f"\n{result.hint}")
@@ -46,13 +47,13 @@ class Grader:
         """Compare programs, each of whose commands is given as it was typed, and as words."""
         results = []
         for number, (command, words) in enumerate(commands, 1):
-            _say([f"{number:>2}  {printable(command)}"], aloud=not self.json)
+            _say([f"{number:>2}  {printable(command)}"], aloud=not self.as_json)
             try:
                 results.append(self._result(words, aloud=False))
             except CannotStartError as error:  # This must not cost the others their grades.
                 results.append(self._not_started(words, error))
         typed = [command for command, _ in commands]
-        if self.json:
+        if self.as_json:
             pairs = zip(typed, map(self._as_object, results), strict=True)
             print(json.dumps([{"command": name, **rest} for name, rest in pairs], indent=2))
         else:
@@ -90,6 +91,7 @@ class Grader:
         )
 
     def _untried(self, examiner: Examiner, failure: Failure, hint: str) -> Result:
+        """Return a result in which one failure stands for every kind."""
         findings = [Finding(kind, failure) for kind in examiner.kinds(self.seed)]
         return Result(findings, measurements=[], hint=hint)
 

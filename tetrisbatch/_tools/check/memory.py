@@ -70,7 +70,7 @@ class _Gauge:
         self._most_bytes = psutil.virtual_memory().total // 4  # The machine must not run short.
         self._peak = 0
         self._has_answered = False
-        self._next_reading = self._last_rise = waking_time()
+        self._next_reading = self._last_rise = waking_time()  # Both are times, in seconds.
 
     def observe(self, pid: int, printed_bytes: int) -> None:
         now = waking_time()

@@ -81,7 +81,8 @@ class TetrisExaminer:
         games = failure.input.split()
         wrong_lines = _wrong_lines(failure)
         game = games[wrong_lines[0]] if wrong_lines else games[-1]
-        return picture_of([game.encode()], Rules(), steps=game.count(",") < MOST_STEPS_DRAWN)
+        moves = game.count(",") + 1
+        return picture_of([game.encode()], Rules(), steps=moves <= MOST_STEPS_DRAWN)
 
     def _judge(self, case: str) -> Failure | None:
         """Try a case, unless a game is now too tall, as fewer moves may clear fewer rows."""

@@ -2,6 +2,8 @@
 
 Each kind avoids what the others look for, as far as it can, so that its name points at the bug.
 They stay small enough for a slow program.
+
+What `generate` calls a kind, such as "played", is here a *style*. Each workload is one of those.
 """
 
 import random
@@ -22,10 +24,10 @@ LONG_LINE_BYTES = 70_000  # Some line readers give up at 64 KiB.
 TALL_STACKS = (12, 22, 102, 130, 260, 1040)  # Each height is just over a likely ceiling.
 DEEP_WELLS = (8, 40, 140, 1100)  # These depths, too, are in rows.
 ROWS_OVER_A_WELL = 4  # A deep well's game rises up to so many rows higher than that depth.
-TALLEST_PIECE = 3
+TALLEST_PIECE = 3  # So no move raises the stack by more rows than this.
 MANY_LINES = ("random", "played")  # Every other workload is one long line.
-REPEATED_BYTES = 30_000
-SLIPPED_OPENINGS = 400
+REPEATED_BYTES = 30_000  # Under `max_height`, a workload repeats so many bytes of games.
+SLIPPED_OPENINGS = 400  # `_clearing_games` makes so many openings with a random move or two.
 
 
 def kinds(seed: int, max_height: int | None = None) -> dict[str, list[str]]:
@@ -40,7 +42,7 @@ def kinds(seed: int, max_height: int | None = None) -> dict[str, list[str]]:
 
 def workloads(max_height: int | None) -> tuple[str, ...]:
     if max_height:
-        return (*MANY_LINES, "steady")  # The others grow with their size.
+        return (*MANY_LINES, "steady")  # The other long games outgrow any height.
     return (*MANY_LINES, "tower", "steady", "floor", "lid", "seesaw")
 
 
@@ -65,7 +67,8 @@ def _cut_short(game: str, max_height: int | None) -> str:
         board = Board()
         for played, move in enumerate(moves):
             cleared = board.drop(move[0], int(move[1]))
-            if board.height + cleared > max_height:
+            height_on_landing = board.height + cleared
+            if height_on_landing > max_height:
                 return ",".join(moves[:played])
     return game
 
@@ -117,7 +120,7 @@ def _together(games: list[str]) -> str:
 
 
 def _up_to(heights: tuple[int, ...], limit: int | None) -> list[int]:
-    """Cap the heights at the limit itself, as a well is often a row or two short of it."""
+    """Lower the heights to the limit, which finds a program whose well is a row or two short."""
     return sorted({rows if limit is None else min(rows, limit) for rows in heights})
 
 

@@ -16,7 +16,8 @@ ROWS_SHOWN = 24
 LONGEST_BOARD_GAME = 8192
 ANY_PIECE = "#"  # A longer game's cells are all drawn as this.
 LONGEST_TITLE = 24  # A title shows at most so many characters of a move.
-# This maps each row to the columns of the piece that has just come to rest.
+# This maps each row to the columns of the piece that has just come to rest. A `Panel` numbers those
+# rows from its top, and all else from the floor.
 Landed = dict[int, tuple[int, ...]]
 
 
@@ -68,7 +69,10 @@ def is_full(row: str) -> bool:
 
 
 def picture_of(line: Iterable[bytes], rules: Rules, steps: bool) -> Picture:
-    """Draw one line, given in blocks. Raises InputError, with the column, for a bad move."""
+    """Draw one line, given in blocks: its end, and with `steps` a panel for every move.
+
+    Raises InputError, with the column, for a bad move.
+    """
     blocks = iter(line)
     head = b""
     for block in blocks:
@@ -90,10 +94,14 @@ def _from_board(line: str, rules: Rules, steps: bool) -> Picture:
             title = f"{number}. {printable(str(word), LONGEST_TITLE)}"
             panels.append(_panel(title, board, _cells_of(placement, rules)))
         board.clear()  # This removes only the full rows.
-    # The last step already shows the end, unless it has rows to clear or looks down a well.
-    if not panels or panels[-1].rows_above or any(map(is_full, panels[-1].rows)):
+    if not panels or not _shows_the_end(panels[-1]):
         panels.append(_panel("end" if steps else "", board, {}))
     return Picture(rules.width, panels, board.height, board.cleared)
+
+
+def _shows_the_end(last_step: Panel) -> bool:
+    """Say whether it shows the top of the stack, with no row that has yet to be cleared."""
+    return not last_step.rows_above and not any(map(is_full, last_step.rows))
 
 
 def _cells_of(placement: Placement, rules: Rules) -> Landed:

@@ -84,9 +84,15 @@ def _well(panel: Panel, width: int, depth: int, row_ids: dict[str, str]) -> Iter
             yield from _row(row, top)
         columns = panel.landed.get(y)
         if columns:
-            yield _letters(columns, top + CELL - 4, row[columns[0]])
+            baseline = top + CELL - 4
+            yield _letters(columns, baseline, row[columns[0]])
         if is_full(row):
-            yield f'<path class="full" d="M{CELL * width + 2} {top + CELL // 2}l8 -5v10z"/>'
+            yield _arrow(CELL * width + 2, top + CELL // 2)
+
+
+def _arrow(x: int, y: int) -> str:
+    """Return a triangle, 8 wide and 10 tall, that points left to (x, y)."""
+    return f'<path class="full" d="M{x} {y}l8 -5v10z"/>'
 
 
 def _row(row: str, top: int) -> list[str]:
@@ -106,7 +112,7 @@ def _lettering(panel: Panel, width: int, depth: int) -> Iterator[str]:
     for line, label in enumerate(reversed(_headings(panel))):
         yield _text(0, -LINE * line - 6, label)
     yield _column_numbers(width, CELL * depth + 11)
-    for line, label in enumerate(_footings(panel), 2):
+    for line, label in enumerate(_footings(panel), 2):  # Line 1 has the columns' numbers.
         yield _text(0, CELL * depth + LINE * line - 8, label)
 
 

@@ -42,7 +42,7 @@ def text_lines(picture: Picture, screen: Screen) -> Iterator[str]:
             line = GAP.join(strips).rstrip()
             if line:
                 yield line
-        if band[0].title:
+        if band[0].title:  # Only a picture of steps has titles.
             yield ""
     yield picture.caption
 
@@ -78,10 +78,12 @@ class _Pen:
         """In a step, only the `landed` columns have capitals, or in colour, letters."""
         if self.colour:
             cells = [self._coloured(cell, "") for cell in row]
+            for x in landed:
+                cells[x] = self._coloured(row[x], row[x])  # Its letter is written on it.
         else:
             cells = list(row.lower() if is_step else row)
-        for x in landed:
-            cells[x] = self._coloured(row[x], row[x]) if self.colour else row[x]
+            for x in landed:
+                cells[x] = row[x]
         margin = self.panel_width - self.cell_width * self.well_width - len("||")
         return f"|{''.join(cells)}|" + (FULL_MARK if is_full(row) else "").ljust(margin)
 
