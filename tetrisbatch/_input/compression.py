@@ -1,5 +1,8 @@
 """gzip, bzip2, xz and zstd. Each is a row of COMPRESSIONS, and is imported when it is first used.
 
+An *archive* is a compressed input. It is a series of *members*, each compressed by itself, as
+`cat a.gz b.gz` makes. BGZF is a form of gzip whose last member is always empty.
+
 The libraries' decompressors are driven directly, because their file objects take a damaged later
 member for trailing garbage, and end early without a word.
 """
@@ -12,13 +15,16 @@ from typing import Any, NamedTuple, Protocol
 from tetrisbatch._errors import InputError, printable
 from tetrisbatch._input.sources import STREAM_BLOCK, Block
 
-_SLICE = 1 << 14  # Input is fed in slices, as the end of each member copies what is left of one.
+# When a member ends, the library copies the input that is left over. So it is fed in small slices.
+_SLICE = 1 << 14
 _MOST_OUTPUT = 1 << 17  # One call of a decompressor gives at most so many bytes.
 _PADDING = b"\0\t\n\r \x1a"  # Tapes, editors and `echo` leave these after an archive.
 _WINDOW_BITS = 28  # `xz -9` needs 26, and `zstd --long` 27, but a header can ask for gigabytes.
 _SHORTEST_HEADER, _LONGEST_HEADER = 16, 1 << 20
+_BGZF_FIELD = b"BC\2\0"  # It starts the extra field of each gzip header in BGZF.
 _TOO_WIDE = f"needs a window over the limit of {2**_WINDOW_BITS >> 20} MiB: pipe it in from"
-_SOUND_BUT_UNREAD = {  # The libraries tell these from damage only by their words.
+# These errors do not mean that the archive is damaged. Only the library's message tells them apart.
+_CAUSES_BY_MESSAGE = {
     "Memory usage limit": f"{_TOO_WIDE} `xz -dc FILE`",
     "too much memory": f"{_TOO_WIDE} `zstd -dc --long=31 FILE`",
     "Dictionary mismatch": "needs its dictionary: pipe it in from `zstd -dc -D DICTIONARY FILE`",
@@ -59,7 +65,7 @@ def _gzip_decompressor() -> Any:
 def _gzip_compressor() -> Any:
     from isal import isal_zlib
 
-    return isal_zlib.compressobj(wbits=31)
+    return isal_zlib.compressobj(wbits=31)  # This number asks for gzip's header and trailer.
 
 
 def _bzip2_decompressor() -> Decompressor:
@@ -104,7 +110,8 @@ def _zstd() -> Any:
     return zstd
 
 
-# "BZh" alone may start a game's name, so the level and the start of a block are wanted too.
+# "BZh" alone may start a game's name, so two more bytes are wanted: the level, and then "1" if a
+# block follows, or 0x17 if the member is empty.
 _BZIP2_STARTS = tuple(b"BZh%d%b" % (n, block) for n in range(1, 10) for block in (b"1", b"\x17"))
 # zstd data may start with any of 16 kinds of skippable frame.
 _ZSTD_STARTS = (b"\x28\xb5\x2f\xfd", *(b"%c\x2a\x4d\x18" % kind for kind in range(0x50, 0x60)))
@@ -159,7 +166,7 @@ def _gathered(texts: Iterator[bytes]) -> Iterator[bytes]:
 
 
 class _Archive:
-    """A series of members, each compressed by itself."""
+    """Call `feed` with each block of an archive, and then `finish`. Both yield its text."""
 
     def __init__(self, name: str) -> None:
         self._name = name
@@ -205,7 +212,7 @@ class _Archive:
             excerpt = printable(self._unread[:13].decode("ascii", "surrogateescape"), 12)
             raise self._error(f"is followed by other bytes: '{excerpt}'")
         self._kind = compression.name
-        self._is_bgzf = compression is GZIP and self._unread[12:16] == b"BC\2\0"
+        self._is_bgzf = compression is GZIP and self._unread[12:16] == _BGZF_FIELD
         self._member_has_text = False
         with refusing_if_missing(compression, self._name):
             return compression.decompressor()
@@ -217,11 +224,11 @@ class _Archive:
         except MemoryError:
             raise
         except Exception as error:  # Each library has a class of its own.
-            causes = (cause for words, cause in _SOUND_BUT_UNREAD.items() if words in str(error))
+            causes = (cause for words, cause in _CAUSES_BY_MESSAGE.items() if words in str(error))
             raise self._error(next(causes, f"is corrupt: {error}")) from None
 
     def _has_whole_header(self) -> bool:
-        """ISA-L takes a gzip header that comes in two calls for a corrupt one."""
+        """Say whether the next member can start. `isal` calls a gzip header in pieces corrupt."""
         data = self._unread
         if len(data) > _LONGEST_HEADER:
             raise InputError("a gzip header is longer than the limit of 1 MiB", self._name)
@@ -234,7 +241,9 @@ class _Archive:
 
 
 def _is_whole_gzip_header(data: bytes) -> bool:
-    has_extra_field, has_name, has_comment = (data[3] & flag for flag in (4, 8, 16))
+    """A header has ten bytes, and then the optional fields that its flags announce (RFC 1952)."""
+    flags = data[3]
+    has_extra_field, has_name, has_comment = flags & 4, flags & 8, flags & 16
     end = 10
     if has_extra_field:
         end += 2 + int.from_bytes(data[10:12], "little")

@@ -27,7 +27,7 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _TAR_MARKS = (b"ustar\x0000", b"ustar  \0")
-_UNREAD_FORMS = {
+_REFUSED_FORMS = {  # Each key lists the bytes that such a file may start with.
     (b"PK\3\4", b"PK\5\6", b"PK\7\x08"): (
         "a zip archive: unpack it with `unzip FILE`, or if it is a spreadsheet, save it as CSV"
     ),
@@ -63,7 +63,7 @@ def plain_range(file: File, start: int, end: int, block_size: int) -> Iterator[b
 def can_be_cut(file: File) -> bool:
     """Say whether the file can be read from any line on, as an archive or UTF-16 cannot."""
     head = file.bytes_at(file.start, file.start + HEAD_SIZE)
-    return not (compression_of(head) or _unread_form(head) or _wide_encoding(head))
+    return not (compression_of(head) or _refused_form(head) or _wide_encoding(head))
 
 
 def without_first_lines(text: Iterable[AnyBlock], count: int) -> Iterator[AnyBlock | bytes]:
@@ -85,7 +85,7 @@ def decode(blocks: Iterable[AnyBlock | bytes], name: str) -> Iterator[AnyBlock |
         if compression_of(head):
             cause = f"this is compressed twice: pipe it in from `{compression.name} -dc FILE`"
             raise InputError(cause, name)
-    if form := _unread_form(head):
+    if form := _refused_form(head):
         raise InputError(f"this is not text, but {form}", name)
     if encoding := _wide_encoding(head):
         blocks = _as_utf8(blocks, encoding)
@@ -95,7 +95,11 @@ def decode(blocks: Iterable[AnyBlock | bytes], name: str) -> Iterator[AnyBlock |
 def _peek(
     blocks: Iterable[AnyBlock],
 ) -> Generator[bytes, None, tuple[bytes, Iterable[AnyBlock | bytes]]]:
-    """Return the first bytes, and the blocks whole again. A short line is not kept waiting."""
+    """Return the first bytes, and all the blocks again. Call it with `yield from`.
+
+    It yields an empty block whenever it must read on, as every step must. It stops at a line end,
+    since the writer of a pipe may send no more until that line is answered.
+    """
     blocks = iter(blocks)
     head = b""
     for block in blocks:
@@ -106,11 +110,11 @@ def _peek(
     return head[:HEAD_SIZE], chain([head], blocks)
 
 
-def _unread_form(head: bytes) -> str | None:
+def _refused_form(head: bytes) -> str | None:
     """Say what a file is that we cannot read, and what to do with it."""
     if head[257:HEAD_SIZE] in _TAR_MARKS:
         return "a tar archive: unpack it with `tar -xf FILE`"
-    return next((form for marks, form in _UNREAD_FORMS.items() if head.startswith(marks)), None)
+    return next((form for marks, form in _REFUSED_FORMS.items() if head.startswith(marks)), None)
 
 
 def _wide_encoding(head: bytes) -> str | None:
@@ -147,7 +151,7 @@ def _with_last_line_ended(
     text: Iterable[AnyBlock], rest: Callable[[], bytes]
 ) -> Iterator[AnyBlock | bytes]:
     """Give the last line its LF if it has none, after the `rest` of it that has since arrived."""
-    ending = b"\n"
+    ending = b"\n"  # These are the last four bytes, which is room for an LF and a byte-order mark.
     for block in text:
         ending = (ending + block[-4:])[-4:]
         yield block

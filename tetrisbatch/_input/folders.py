@@ -36,7 +36,10 @@ def is_pattern(location: str) -> bool:
 
 
 def _local_files(path: str, output: os.stat_result | None) -> set[str] | None:
-    """Return None for what is neither a folder nor a pattern. A name as typed wins."""
+    """Return the files of a folder or a pattern, and None for any other path.
+
+    `a[1].txt` is no pattern if a file has just that name.
+    """
     if os.path.isdir(path):
         matches = [path]
     elif is_pattern(path) and not os.path.lexists(path):

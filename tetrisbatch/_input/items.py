@@ -40,6 +40,7 @@ def read_items(source: Items, skip: int, size: int) -> Iterator[Lines]:
 
 
 def _draw(items: Iterable[Any], size: cython.Py_ssize_t, batch: list[Any]) -> None:
+    """Add about `size` bytes of items to the caller's batch, which keeps them if one raises."""
     for item in items:
         batch.append(item)
         if isinstance(item, (str, bytes)):

@@ -29,7 +29,8 @@ from cython.cimports.tetrisbatch._input.line_ends import (
 from tetrisbatch._input.sources import AnyBlock
 
 LONGEST_LINE_END = MOST_RETURNS + 1
-_GUARD = object()  # Where Python has no GIL, threads take turns at the guard by locking this.
+# The *guard* catches SIGBUS: see `_system.h`. Without a GIL, threads lock this to take turns at it.
+_GUARD = object()
 
 
 def with_line_feeds(
@@ -55,7 +56,7 @@ def with_line_feeds(
         converted: Any = _converted(text[: len(text) - kept])
         if kept:
             converted += b"\n"
-        yield converted[1:] if returns else converted
+        yield converted[1:] if returns else converted  # Their first LF was given last time.
         returns = text[len(text) - kept :]
     if len(returns) > 1:
         yield b"\n" * (len(returns) - 1)
@@ -99,7 +100,7 @@ def find_line_end(text: object, limit: cython.Py_ssize_t, last: bool = False) ->
     with cython.critical_section(_GUARD):
         start_guard()
         try:
-            if page_was_lost():
+            if page_was_lost():  # It is false at first. A SIGBUS below jumps back to here.
                 raise EOFError
             at = _find_last(start, limit) if last else _find_first(start, limit)
             if at < 0:

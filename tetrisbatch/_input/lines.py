@@ -14,7 +14,7 @@ class TableRows(NamedTuple):
     """What a table's lines have beside their moves."""
 
     left_out: Sequence[int] = ()  # These rows start no game. Their moves are blank.
-    kept: Any = None  # See `PlayedLines.kept`.
+    kept: Any = None  # With `--keep`, this is a `pyarrow.RecordBatch` of those columns.
     keys: "Keys | None" = None  # Only JSON records have them.
 
 

@@ -30,7 +30,7 @@ class Version(NamedTuple):
     @staticmethod
     def of(descriptor: int) -> "Version":
         status = os.fstat(descriptor)
-        return Version(status, _sample(descriptor, status.st_size, FILE_BLOCK))
+        return Version(status, _checksum_of_samples(descriptor, status.st_size, FILE_BLOCK))
 
     def check(self, descriptor: int, name: str) -> None:
         """Raise InputError if the file has changed by anything but an append."""
@@ -45,7 +45,9 @@ class Version(NamedTuple):
         if now.st_size < then.st_size:
             raise _truncated(name)
         is_overwritten = is_written and now.st_size == then.st_size
-        if is_overwritten or _sample(descriptor, then.st_size, FILE_BLOCK) != self.checksum:
+        if is_overwritten:
+            raise InputError(CHANGED, name)
+        if _checksum_of_samples(descriptor, then.st_size, FILE_BLOCK) != self.checksum:
             raise InputError(CHANGED, name)
 
 
@@ -100,7 +102,7 @@ class LocalFile(File):
         self._version.check(self.fileno(), self.name)
 
     def fingerprint(self) -> Hashable:
-        return self.size, _sample(self.fileno(), self.size, _SAMPLE_SIZE)
+        return self.size, _checksum_of_samples(self.fileno(), self.size, _SAMPLE_SIZE)
 
     def fileno(self) -> int:
         return self._file.fileno()
@@ -132,12 +134,14 @@ def _open_again(paths: list[str], name: str, version: Version) -> LocalFile:
     raise OnlyInParentError
 
 
-def _sample(descriptor: int, size: int, least_step: int) -> int:
+def _checksum_of_samples(descriptor: int, size: int, least_step: int) -> int:
     """Return a checksum of both ends of the file, and of even steps between them."""
-    last = max(0, size - _SAMPLE_SIZE)
+    sample_size = min(size, _SAMPLE_SIZE)
+    last_start = size - sample_size
+    step = max(least_step, last_start // _SAMPLES)
     checksum = 0
-    for start in (*range(0, last, max(least_step, last // _SAMPLES)), last):
-        checksum = zlib.crc32(_system.read_at(descriptor, size - last, start), checksum)
+    for start in (*range(0, last_start, step), last_start):
+        checksum = zlib.crc32(_system.read_at(descriptor, sample_size, start), checksum)
     return checksum
 
 

@@ -31,7 +31,10 @@ def open_location(location: str, *, is_path: bool = False) -> Source:
 
 
 def local_path(location: str) -> str | None:
-    """Return the path that a location names, or None for standard input and remote URLs."""
+    """Return the path that a location names, or None for standard input and remote URLs.
+
+    `file://a%20b` names the file `a%20b` if there is one, and otherwise `a b`.
+    """
     scheme, _, path = location.partition("://")
     if not (path and scheme.lower() in ("file", "local")):
         return None if location == STANDARD_INPUT or is_url(location) else location
@@ -100,9 +103,8 @@ def _source_of(descriptor: int, name: str, path: str | None) -> Source:
             return LocalStream(descriptor, name)
         version = Version.of(descriptor)
         start = os.lseek(descriptor, 0, os.SEEK_CUR)
-        os.lseek(
-            descriptor, version.status.st_size, os.SEEK_SET
-        )  # Whoever shares it finds it read.
+        # A program that shares our standard input must find that we have read it.
+        os.lseek(descriptor, version.status.st_size, os.SEEK_SET)
         path_for_workers = None if path is None or _system.is_private_path(path) else absolute(path)
     except BaseException:
         os.close(descriptor)
@@ -119,7 +121,10 @@ def _standard_input() -> int:
 
 
 def _can_map(descriptor: int) -> bool:
-    """Say no for streams, empty files, and those of /proc and /sys, whose sizes are untrue."""
+    """Say whether this can be mapped into memory, and so be read as a `File`.
+
+    Streams and empty files cannot, nor can those of /proc and /sys, whose sizes are untrue.
+    """
     if not stat.S_ISREG(os.fstat(descriptor).st_mode):
         return False
     try:

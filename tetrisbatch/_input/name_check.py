@@ -15,90 +15,101 @@ TOP_LINES = 100
 TOP_BYTES = 1 << 16
 PATIENCE_SECONDS = 1.0  # A pipe's writer has so long to send a line that clears the suspicion.
 
-# Its groups are a line's name, the delimiter, and the rest.
+# Its groups are the name, the delimiter and the rest: `g1`, `,` and `Q0,I4` in `g1,Q0,I4`.
 _NAMED_LINE = r'("(?:[^"]|"")*"|[^",;\t][^,;\t]*|)([,;\t ]|$)(.*)'
 _WORD = r"""[^,;\s"']+"""
+_LAST_OF_SEVERAL_WORDS = r"[ |:]([^ |:]+) *$"  # It finds `Q0` in `g1 Q0`, `g1|Q0` and `g1:Q0`.
 
-_NO_NAMES = (
+# The *verdict* on a line is that it is sound, or else one of three reasons to suspect it.
+_SOUND = "sound"
+_NO_NAMES = (  # The lines are like `Q0,I4`.
     "the lines start with moves, and not with names: leave out --id, "
     "or if they are names, put them in quotes"
 )
-_SWALLOWED_MOVE = (
+_SWALLOWED_MOVE = (  # They are like `g1 Q0,I4`.
     "each name ends in a move: put a tab, comma or semicolon before the moves, "
     "or if the names do end so, put them in quotes"
 )
+# They are like `g1,s1,Q0 I4`.
 _EXTRA_CELL = "each line has another cell beside its list of moves, which would be played too"
-_SOUND = "sound"
 
 
 def until_names_are_checked(
     games: Iterator[Block], source: Source, first_line: int, is_move: Callable[[str], bool]
 ) -> Iterator[bytes]:
-    """Pass blocks on until the names are known to be sound, or else raise InputError."""
+    """Pass blocks on until the names are known to be sound, or else raise InputError.
+
+    While the lines are suspect, their blocks are held back, so that no wrong height is printed.
+    """
     top = held = b""
     error = None
     for block in games:
         top = (top + block)[:TOP_BYTES]
         held += block
-        is_whole = len(top) == TOP_BYTES or top.count(b"\n") >= TOP_LINES
-        verdict, row = _verdict_on_top(top, is_move)
-        if verdict in (_SOUND, None):
+        has_whole_top = len(top) == TOP_BYTES or top.count(b"\n") >= TOP_LINES
+        verdicts = _first_row_by_verdict(top, is_move)
+        # Lines that are suspect for different reasons show no pattern, so they clear each other.
+        is_cleared = _SOUND in verdicts or len(verdicts) > 1
+        if is_cleared or not verdicts:
             yield held
             held, error = b"", None
-            if verdict or is_whole:
+            if is_cleared or has_whole_top:
                 return
-            continue
-        mistake = Mistake.TABLE_ROW if verdict == _EXTRA_CELL else Mistake.BAD_NAME
-        error = InputError(verdict, source.name, first_line + row, 1, mistake=mistake)
-        yield b""
-        if is_whole or not _has_more_soon(source):
-            break
+        else:
+            [(cause, row)] = verdicts.items()
+            mistake = Mistake.TABLE_ROW if cause == _EXTRA_CELL else Mistake.BAD_NAME
+            error = InputError(cause, source.name, first_line + row, 1, mistake=mistake)
+            yield b""  # As in `decoding.py`, the caller gets a turn before the next read waits.
+            if has_whole_top or not _has_more_soon(source):
+                break
     if error:
         raise error
 
 
-def _verdict_on_top(top: bytes, is_move: Callable[[str], bool]) -> tuple[str | None, int]:
-    """Return the verdict that all the lines share, and the row of the first that has it."""
+def _first_row_by_verdict(top: bytes, is_move: Callable[[str], bool]) -> dict[str, int]:
+    """Judge the lines until the names are cleared, and return where each verdict first fell."""
     *lines, unfinished = top.split(b"\n", TOP_LINES)
-    if not lines and len(top) == TOP_BYTES:
+    if not lines and len(top) == TOP_BYTES:  # One long line fills the top, so judge its start.
         lines = [unfinished]
-    shared, first_row = None, 0
+    first_rows: dict[str, int] = {}
     for row, line in enumerate(lines):
         verdict = _verdict_on_line(line.decode("utf-8-sig", "replace"), is_move)
-        if verdict and not shared:
-            shared, first_row = verdict, row
-        if verdict == _SOUND or verdict not in (None, shared):
-            return _SOUND, row
-    return shared, first_row
+        if verdict:
+            first_rows.setdefault(verdict, row)
+        if verdict == _SOUND or len(first_rows) > 1:
+            break
+    return first_rows
 
 
 def _verdict_on_line(line: str, is_move: Callable[[str], bool]) -> str | None:
-    """Say how the line may be misread. A line that holds no game, such as a title, says nothing."""
+    """Return one of the verdicts above, or None for a line that holds no game, such as a title."""
     found = re.match(_NAMED_LINE, line)
     if not found:
         return None
     name, delimiter, rest = found.groups()
     name_words = re.findall(_WORD, name)
-    is_all_moves = bool(name_words) and all(map(is_move, name_words))
+    name_is_all_moves = bool(name_words) and all(map(is_move, name_words))
     first_word = re.search(_WORD, rest)
-    if not first_word:
-        return _NO_NAMES if is_all_moves and len(name_words) > 1 else None
+    if not first_word:  # `Q0 I4` has no delimiter, so all of it was taken for the name.
+        return _NO_NAMES if name_is_all_moves and len(name_words) > 1 else None
     if not is_move(first_word[0]):
         return None
 
+    # A name is beyond doubt if it is quoted, or if the moves are a list in a cell of their own.
     if '"' not in rest:  # Cells with quotes are checked on every line, by `quotes.py`.
         cells = [re.findall(_WORD, cell) for cell in rest.split(delimiter)]
         has_list = any(len(words) > 1 for words in cells)
-        if has_list and sum(map(bool, cells)) > 1:
+        if has_list and sum(1 for words in cells if words) > 1:
             return _EXTRA_CELL
         is_set_apart = has_list or name.startswith('"')
     else:
-        is_set_apart = len(re.findall(_WORD, rest.split('"')[1])) > 1
+        first_quoted_cell = rest.split('"')[1]
+        is_set_apart = len(re.findall(_WORD, first_quoted_cell)) > 1
     if is_set_apart:
         return _SOUND
-    if is_all_moves:
+    if name_is_all_moves:
         return _NO_NAMES
-    last_word = re.search(r"[ |:]([^ |:]+) *$", name)
+    last_word = re.search(_LAST_OF_SEVERAL_WORDS, name)
     return _SWALLOWED_MOVE if last_word and is_move(last_word[1]) else _SOUND
 
 

@@ -23,9 +23,9 @@ from tetrisbatch._input.sources import Block
 
 LONGEST_NAME = 4096  # A name may have so many bytes.
 _LONGEST_NAME = cython.declare(cython.Py_ssize_t, LONGEST_NAME)
-_QUOTED = b'"((?:[^"]|"")*)"'
+_QUOTED = b'"((?:[^"]|"")*)"'  # It matches "Smith, Al" and "the ""best"" game".
 _NOT_FOUND = cython.declare(cython.Py_ssize_t, -1)
-# A name is simple up to such a byte. The last of them starts a byte-order mark.
+# The short cut copies a name up to such a byte. The last of them starts a byte-order mark.
 _STOPS_SIMPLE_NAME = cython.declare(
     cython.uchar[256], [byte in b",;\t\n\0\xef" for byte in range(256)]
 )
@@ -74,7 +74,8 @@ class NameSplitter:
     is_past_name: cython.bint
     is_bad: cython.bint  # The unfinished line has a bad name, so its moves are dropped.
     quotes: QuoteCheck
-    simple_lines = cython.declare(cython.Py_ssize_t, visibility="readonly")  # It counts them.
+    # This count lets a test see that the short cut is taken.
+    simple_lines = cython.declare(cython.Py_ssize_t, visibility="readonly")
 
     def __init__(self) -> None:
         self.reset()
@@ -86,6 +87,10 @@ class NameSplitter:
         self.quotes = QuoteCheck()
 
     def split(self, block: Block) -> Lines:
+        """Copy the block's names into one text and its moves into another, with an LF for each row.
+
+        `names` and `moves` point to where the next byte of each text goes.
+        """
         joined: bytes = self.unread + bytes(block)
         self.unread = b""
         text: cython.p_const_uchar = joined
@@ -108,6 +113,7 @@ class NameSplitter:
         while at < size:
             if next_quote < at:
                 next_quote = _find(text, at, size, ord('"'))
+            # Take the short cut, if the line is simple.
             if not self.is_past_name:
                 name_size, moves_size = _copy_simple_line(text + at, next_quote - at, names, moves)
                 if moves_size:
@@ -117,6 +123,7 @@ class NameSplitter:
                     row += 1
                     self.simple_lines += 1
                     continue
+            # Any other line takes three steps: its name, its moves, and its end if that is here.
             end: cython.Py_ssize_t = _find(text, at, size, ord("\n"))
             if not self.is_past_name:
                 if end - at >= 3 and memcmp(text + at, b"\xef\xbb\xbf", 3) == 0:

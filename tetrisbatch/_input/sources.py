@@ -14,7 +14,8 @@ CHANGED = "the file changed while it was being read"
 
 Block = bytes | bytearray | memoryview
 AnyBlock = TypeVar("AnyBlock", bound=Block)  # A step passes on the blocks that it need not change.
-Lend = Callable[[], memoryview]  # It returns a buffer that nobody else uses.
+# It returns a free buffer that the workers can see, so a block that is read into it needs no copy.
+Lend = Callable[[], memoryview]
 
 
 def is_url(location: str) -> bool:

@@ -2,29 +2,38 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from tetrisbatch._input.decoding import without_first_lines
 from tetrisbatch._input.name_check import TOP_BYTES, TOP_LINES, until_names_are_checked
 from tetrisbatch._input.sources import AnyBlock, Block, Source
 
+# It matches a name that has a delimiter but no moves: `alice,` or `"Smith, Al",""`.
 _NAME_ALONE = r"""("[^"]*"|[^,;\t]*)[,;\t][ "]*"""
+# It matches a row whose last cell is `moves` or `game`: `id,moves` or `"Player";"Game";`.
 _NAMES_OF_COLUMNS = r"""(?i).*[,;\t][ "]*(moves|game)[ ",;\t]*"""
 
 
 class Skipped(NamedTuple):
+    """What was passed over at the top of one input."""
+
     lines: int = 0
     first_game: int | None = None  # This line is the first game that `skip_lines` passed over.
 
 
 class Top(NamedTuple):
-    """It says what to do at the top of each input. It is given what it needs to know of games."""
+    """What to do at the top of each input.
+
+    This folder knows no Tetris, so the caller gives it the functions that judge a line or a word.
+    """
 
     skip_lines: int = 0
     header: bool = False  # Titles and headings are passed over too.
     is_heading: Callable[[str], bool] | None = None
-    is_move: Callable[[str], bool] | None = None  # If it is given, the names are checked.
+    is_move: Callable[[str], bool] | None = (
+        None  # It is given only with `--id`, to check the names.
+    )
     is_clearly_game: Callable[[str], bool] | None = None  # To skip such a line earns a warning.
 
     @property
@@ -36,9 +45,7 @@ class Top(NamedTuple):
         if not self.skips:
             return Skipped(), iter(text)
         lines = _LinesAhead(text)
-        looked_at = zip(range(1, self.skip_lines + 1), lines, strict=False)
-        games = (n for n, line in looked_at if self.is_clearly_game and self.is_clearly_game(line))
-        first_game = next(games, None)
+        first_game = self._first_skipped_game(lines)
         rest = without_first_lines(lines.text(), self.skip_lines)
         if not self.header:
             return Skipped(self.skip_lines, first_game), rest
@@ -61,13 +68,20 @@ class Top(NamedTuple):
             for _ in until_names_are_checked(games, source, first_line, self.is_move):
                 pass
 
+    def _first_skipped_game(self, lines: Iterable[str]) -> int | None:
+        """Return the number of the first line within `skip_lines` that is clearly a game."""
+        for number, line in enumerate(islice(lines, min(self.skip_lines, TOP_LINES)), 1):
+            if self.is_clearly_game and self.is_clearly_game(line):
+                return number
+        return None
+
     def _count_headings(self, lines: Iterable[str]) -> int:
         """Count the lines up to the last heading before a game, and the blank ones after it."""
         count = 0
         is_past_columns = False  # After the row that names the columns, any other is a game.
         for number, line in enumerate(lines, 1):
             if _is_blank(line):
-                is_heading = count > 0 and count == number - 1
+                is_heading = count > 0 and count == number - 1  # It is one if it follows one.
             elif is_past_columns or self._is_game(line):
                 break
             else:  # With names, `alice,` is a game, unless a later heading shows it to be a title.
@@ -82,6 +96,7 @@ class Top(NamedTuple):
 
 
 def _is_blank(line: str) -> bool:
+    """A spreadsheet saves an empty row as `,,` or as `"";""`, so those are blank too."""
     return not line.strip(""",; \t"'""")
 
 
