@@ -42,7 +42,7 @@ class ArrowSink:
         return int(self._streams.tell())
 
     def add(self, lines: PlayedLines) -> None:
-        if 0 not in lines.is_left_out:
+        if 0 not in lines.is_left_out:  # No row is to be written.
             return
         kept = kept_columns(lines, len(self._headings.kept))
         fields = [column.field.with_nullable(True) for column in kept]
@@ -51,7 +51,8 @@ class ArrowSink:
             fields.append(_our_field(name))
             arrays.append(_our_array(lines, name))
         batch = pa.RecordBatch.from_arrays(arrays, schema=pa.schema(fields))
-        # Arrow's `filter` lacks some types, such as string views, but all can be sliced.
+        # Arrow's `filter` lacks some types, such as string views, but all can be sliced. So the
+        # rows that stay are taken in runs, each of which is a run of zeros in `is_left_out`.
         runs = [batch[run.start() : run.end()] for run in re.finditer(b"\0+", lines.is_left_out)]
         with pa.ipc.new_stream(self._streams, batch.schema) as stream:
             stream.write_table(pa.Table.from_batches(runs).combine_chunks())
@@ -74,7 +75,8 @@ def _our_array(lines: PlayedLines, name: str) -> pa.Array:
     if name == "error":
         return string_array(causes_of(lines)) if lines.errors else pa.nulls(count, pa.string())
     numbers = number_array(numbers_of(lines, name))
-    return pc.if_else(pc.less(numbers, _ZERO), pa.nulls(count, pa.int64()), numbers)
+    is_of_bad_line = pc.less(numbers, _ZERO)
+    return pc.if_else(is_of_bad_line, pa.nulls(count, pa.int64()), numbers)
 
 
 def batches_in(piece: Block) -> Iterator[pa.RecordBatch]:

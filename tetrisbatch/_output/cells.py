@@ -6,12 +6,14 @@ from functools import lru_cache
 
 from tetrisbatch._errors import printable
 
-FORMULA_STARTS = "=+-@\t\uff1d\uff0b\uff0d\uff20"  # The last four are the first in full width.
+FORMULA_STARTS = "=+-@\t\uff1d\uff0b\uff0d\uff20"  # The last four are wide forms of =+-@.
 _CONTROLS = (*range(9), *range(10, 32), *range(0x7F, 0xA0))  # A tab, which is 9, is harmless.
 _ESCAPES = {code: printable(chr(code)) for code in _CONTROLS}
 _ESCAPES_BUT_LINE_BREAK = {code: escape for code, escape in _ESCAPES.items() if code != ord("\n")}
+# A number such as -5 or +1.5e3 starts as a formula does, but is harmless.
 _PLAIN_NUMBER = re.compile(r"[-+][0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 # Some spreadsheets split at every semicolon, tab or line break, so a formula may start there too.
+# This matches the empty place before each `=` in `=1;=2`.
 _BEFORE_FORMULA = re.compile(f'(?:^|(?<=[;\t\n]))(?=[ "]*[{re.escape(FORMULA_STARTS)}])')
 _MAY_NEED_CARE = re.compile(f'^[ {re.escape(FORMULA_STARTS)}]|[",;\0-\x1f\x7f-\x9f]')
 
@@ -36,6 +38,7 @@ def kept_cells(texts: Iterable[str | None]) -> list[bytes]:
 
 
 def _guarded(text: str) -> bytes:
+    """Put an apostrophe before each formula, which makes it text, and quote the cell if need be."""
     if not _PLAIN_NUMBER.fullmatch(text):
         text = _BEFORE_FORMULA.sub("'", text)
     # Quotes are used only where they must be: a reader that has seen none may take them for text.

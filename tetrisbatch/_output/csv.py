@@ -77,8 +77,8 @@ class CsvSink(TextSink):
         column_count: Index = len(self.columns)
         digits: Text = self.digits
         heights: cython.pointer[Index] = records.height
-        cells: cython.pointer[Index] = records.cells
-        room: Index = records.room
+        figures: cython.pointer[Index] = records.cells  # Its columns lie one after another.
+        column_length: Index = records.room
         is_left_out: cython.p_char = lines.is_left_out
         first_line: Index = self.gaps.lines if gap else lines.first_line
         next_name: Text = names
@@ -96,11 +96,12 @@ class CsvSink(TextSink):
             row_start: cython.p_char = cursor
             if self.kept_count:
                 cursor = _put_text(cursor, fronts[row])
+            # `put` ends a number with an LF. The `- 1` steps back, so that the comma replaces it.
             for place in range(column_count):
                 column: cython.int = columns[place]
                 if _FIRST_OF_RECORD <= column < _ERROR:
                     if not is_bad:
-                        number: Index = cells[(column - _FIRST_OF_RECORD) * room + row]
+                        number: Index = figures[(column - _FIRST_OF_RECORD) * column_length + row]
                         cursor = put(self, digits, cursor, number) - 1
                 elif column == _LINE and gap:
                     gap[0] = Gap(cursor - text_start, first_line + row)
@@ -139,6 +140,7 @@ def _kept_fronts(lines: PlayedLines, count: int) -> list[bytes]:
 
 @cython.cfunc
 def _put_name(cursor: cython.p_char, raw: Text, length: Index) -> cython.p_char:
+    """Write a raw name as a cell. It is copied at once, and written over if it proves risky."""
     is_quoted: cython.bint = length >= 2 and raw[0] == ord('"') and raw[length - 1] == ord('"')
     name: Text = raw + 1 if is_quoted else raw
     name_length: Index = length - 2 if is_quoted else length

@@ -1,5 +1,8 @@
 # cython: cdivision=True
-"""What the sinks of text share: a growing buffer, and a fast way to write numbers into it."""
+"""What the sinks of text share: a growing buffer, and a fast way to write numbers into it.
+
+That way is `put`, which stands in `digits.pxd` with the fields of `TextSink`.
+"""
 
 import cython
 from cython.cimports.cpython.bytearray import PyByteArray_Resize
@@ -9,6 +12,7 @@ from cython.cimports.tetrisbatch._output.digits import TABLED, put
 
 # The table first has eight bytes for each number: its digits, an LF, and last of all their count.
 # Then it has four for each: its digits with leading zeros, and an LF.
+# So 42 is b"42\n    \3" in the first part, and b"042\n" in the second.
 _DIGITS = cython.declare(bytes)
 _DIGITS = b"".join([b"%-7b%c" % (b"%d\n" % n, len(str(n)) + 1) for n in range(TABLED)])
 _DIGITS += b"".join([b"%03d\n" % n for n in range(TABLED)])
@@ -20,7 +24,7 @@ class TextSink:
         self.digits = _DIGITS
 
     def take(self) -> memoryview:
-        """The buffer is used again, as fresh pages would cost more than filling them does."""
+        """Return the text so far, which is good until the next write: fresh pages cost too much."""
         taken = memoryview(self.text)[: self.size]
         self.size = 0
         return taken
@@ -40,6 +44,7 @@ class TextSink:
         self.size = cursor - cython.cast(cython.p_char, self.text)
 
     def long_number(self, cursor: cython.p_char, number: uint64_t) -> cython.p_char:
+        """Write the thousands, which are often those of the last number, and then three digits."""
         if number // TABLED != self.thousands:
             self.thousands_length = put(self, self.digits, cursor, number // TABLED) - 1 - cursor
             self.thousands = number // TABLED

@@ -66,7 +66,10 @@ def suffix_of(path: str) -> str:
 
 
 def refuse_misnaming(output: str, content: Content, other_offers: str = "") -> None:
-    """Raise InputError if the output's name promises something that it would not hold."""
+    """Raise InputError if the output's name promises something that it would not hold.
+
+    `other_offers` ends the message with another way out, such as "add --json for a .json file".
+    """
     suffix = suffix_of(output)
     if suffix in _WELL_KNOWN_SUFFIXES.split() and suffix not in content.suffixes:
         cause = f"this would be {content.name}, not {suffix}: end the name in {content.suffixes[0]}"

@@ -53,6 +53,8 @@ def text_writer(write: Write, header: bytes = b"") -> Iterator[Write]:
 
 
 class Filler(Protocol):
+    """It runs in the parent, and writes the line numbers into the gaps that a sink has left."""
+
     def filled(self, piece: Any, first_line: int) -> object: ...
 
 
@@ -64,7 +66,7 @@ class LateNumbers(NamedTuple):
 
 
 class Format(NamedTuple):
-    """It is pickled for the workers."""
+    """A format's two halves, and what they need of a run. It is pickled for the workers."""
 
     new_sink: Callable[[], Sink]
     output_ratio: float  # This is a first guess at the bytes of output for each byte of input.
@@ -72,7 +74,8 @@ class Format(NamedTuple):
     is_binary: bool = False  # It is not written to a terminal.
     writer: Writer = text_writer
     needs_line_numbers: bool = False
-    late_numbers: LateNumbers | None = None  # Without them, workers need a second reading.
+    # Without this, line numbers cost one more reading of the file, to count its lines.
+    late_numbers: LateNumbers | None = None
     needs_errors: bool = False
     needs_peak: bool = False
 

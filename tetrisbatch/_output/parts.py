@@ -57,7 +57,8 @@ class PartWriter(NamedTuple):
     folder: "LocalFolder | StoreFolder"
     name: str
     format_writer: Writer
-    run_mark: str  # A file of this name exists while the run lasts.
+    # A file of this name exists while the run lasts, and the names of the run's drafts start so.
+    run_mark: str
 
     @contextmanager
     def writing(self, name: str) -> Iterator[Write]:
@@ -117,6 +118,7 @@ class Parts:
 
     def _finish(self) -> None:
         if not self._published:  # One empty part lets a reader know the columns.
+            # No task needs the run's mark any more, so that file serves as this part's draft.
             with self.writer.writing(self.writer.run_mark):
                 pass
             self.publish(FinishedDraft(0, self.writer.run_mark))
@@ -126,9 +128,8 @@ class Parts:
         self._folder.claim(SUCCESS)
 
     def _release(self) -> None:
-        self._folder.remove(
-            self.writer.run_mark
-        )  # From now on, late tasks remove their own drafts.
+        # The mark goes first: a late task that does not find it removes its own draft.
+        self._folder.remove(self.writer.run_mark)
         for name in self._folder.names():
             if name.startswith(DRAFT):
                 self._folder.remove(name)

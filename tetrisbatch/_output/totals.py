@@ -18,7 +18,8 @@ class Totals(NamedTuple):
     moves: int
     cleared: int
     histogram: dict[int, int]  # It stays small, as n different heights take n² / 2 rows.
-    tallest: list[tuple[int, int, bytes]]  # Each is a height, minus its row, and a raw name.
+    # Each is (height, -row, raw name). The minus sign lets the earlier game win a tie.
+    tallest: list[tuple[int, int, bytes]]
 
 
 def totals_format(top: int) -> Format:
@@ -28,7 +29,7 @@ def totals_format(top: int) -> Format:
 @cython.final
 @cython.cclass
 class TotalsSink:
-    top: Index
+    top: Index  # So many of the tallest games are kept.
     lines: Index
     moves: Index
     cleared: Index
@@ -53,7 +54,7 @@ class TotalsSink:
         all_cleared: Index = 0
         all_moves: Index = 0
         is_left_out: cython.p_char = lines.is_left_out
-        bar: Index = self.bar()
+        to_beat: Index = self.height_to_beat()
         names: list[bytes] = []
         row: Index
         for row in range(records.count):
@@ -66,29 +67,33 @@ class TotalsSink:
                 self.low_counts[height] += 1
             else:
                 self.high_counts[height] = self.high_counts.get(height, 0) + 1
-            if height > bar:
+            if height > to_beat:
                 names = names or lines.names.split(b"\n")
                 game = height, -(self.lines + row), names[row] if lines.names else b""
-                is_full = len(self.tallest) == self.top
-                (heapq.heapreplace if is_full else heapq.heappush)(self.tallest, game)
-                bar = self.bar()
+                if len(self.tallest) < self.top:
+                    heapq.heappush(self.tallest, game)
+                else:
+                    heapq.heapreplace(self.tallest, game)
+                to_beat = self.height_to_beat()
         self.cleared += all_cleared
         self.moves += all_moves
         self.lines += records.count
 
     def take(self) -> Totals:
+        histogram = self.high_counts
         height: Index
         for height in range(1024):
             if self.low_counts[height]:
-                self.high_counts[height], self.low_counts[height] = self.low_counts[height], 0
-        taken = Totals(self.moves, self.cleared, self.high_counts, self.tallest)
+                histogram[height] = self.low_counts[height]
+                self.low_counts[height] = 0
+        taken = Totals(self.moves, self.cleared, histogram, self.tallest)
         self.lines = self.moves = self.cleared = 0
         self.high_counts, self.tallest = {}, []
         return taken
 
     @cython.cfunc
-    def bar(self) -> Index:
+    def height_to_beat(self) -> Index:
         """Return the height that a game must pass to be among the tallest."""
         if len(self.tallest) < self.top:
             return -1
-        return self.tallest[0][0] if self.top else 1 << 62
+        return self.tallest[0][0] if self.top else 1 << 62  # With `--top 0`, no game can.
