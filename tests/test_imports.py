@@ -22,15 +22,15 @@ MAY_IMPORT = {
     "_workers.runners": set(),
     "_workers": {"_input", "_splitter", "_rules", "_engine", "_output"},
     "_merger": {"_workers", "_workers.runners"},
+    "_routes": {"_splitter", "_engine", "_workers", "_workers.runners", "_merger"},
     "_pipeline": {
         "_input",
         "_splitter",
         "_rules",
-        "_engine",
-        "_output",
         "_workers",
         "_workers.runners",
         "_merger",
+        "_routes",
     },
     "_tools": {"_input", "_rules", "_engine", "_output", "fillit", "height"},
     "fillit": {"_rules"},
@@ -98,6 +98,7 @@ def test_no_stage_after_the_input_knows_a_carriage_return():
         "_merger",
         "_output",
         "_pipeline",
+        "_routes",
     }
     paths = [path for module, path in MODULES.items() if layer_of(module) in stages]
     assert paths and [path.name for path in paths if "\\r" in path.read_text("utf-8")] == []

@@ -2,15 +2,17 @@
 
     inputs ─► splitter ─► tasks ─► workers ─► results ─► merger ─► output
 
-Neighbouring tasks that take the same route form a group. A group is finished, with all its output
-handed on, before the next begins. docs/architecture.md has the table of routes.
+The splitter cuts the inputs into chunks, and hands them out as tasks. Workers play the tasks, and
+the merger puts their results back in order. This process, the *parent*, splits and merges.
+
+Each task has a *runner*, which is who plays it, and a *route*, which is how it gets there.
+docs/architecture.md has a table of the routes, and a glossary.
 """
 
-from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import cached_property, partial
-from itertools import chain, groupby, tee
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from tetrisbatch._input.top import Top
@@ -19,31 +21,23 @@ from tetrisbatch._rules.headings import is_clearly_game, is_heading
 from tetrisbatch._rules.moves import is_move
 from tetrisbatch._rules.rules import needs_main_module
 from tetrisbatch._splitter.chunks import FileChunk, Locality, RowGroups, Segment, Task, WholeFile
-from tetrisbatch._splitter.sizing import Sizing
+from tetrisbatch._splitter.sizing import MOST_PENDING_OF_A_STREAM, Sizing, stream_buffers
 from tetrisbatch._splitter.splitter import Given, Splitter
 from tetrisbatch._workers.job import Job
 from tetrisbatch._workers.results import Place, Result
 from tetrisbatch._workers.runners.runner import CALLS_PER_CORE, Call, InProcess, Runner
 from tetrisbatch._workers.runners.shared_buffers import SharedBuffers
-from tetrisbatch._workers.task import count_lines_of, play
+from tetrisbatch._workers.task import play
 
 if TYPE_CHECKING:
     from tetrisbatch._input.tables.columns import Columns
-    from tetrisbatch._output.format import LateNumbers
     from tetrisbatch._workers.runners.cluster import Cluster
-
-# A stream's tasks hold their text, and one stream cannot feed more workers than so many do.
-MOST_PENDING_OF_A_STREAM = 12
-PENDING_TEXT = 24 << 20  # They share so many bytes. Few tasks are thus large, which costs less.
-SPARE_BUFFERS = 4  # The splitter holds a few blocks too.
-ONE_WORKER_BUFFER = 1 << 19  # A pipe holds more, so its writer can go on while we play.
-MOST_WORKERS_NUMBERED_LATE = 4  # More would wait for the parent to put in their line numbers.
 
 Route = Callable[[Iterator[Task], Runner], Iterator[Result]]
 
 
 class Output(NamedTuple):
-    """What the format made of some consecutive lines. It is good until the next one is drawn."""
+    """What the format made of some consecutive lines. Use it before you ask for the next one."""
 
     file: str
     first_line: int
@@ -51,7 +45,7 @@ class Output(NamedTuple):
 
 
 class Pipeline:
-    """Draw the outputs from `run`. Meanwhile `tally` tells how far the run has come."""
+    """Iterate over `run()` for the output. Meanwhile `tally` tells how far the run has come."""
 
     def __init__(
         self,
@@ -70,14 +64,22 @@ class Pipeline:
         self._cluster = cluster
         self._in_process = InProcess()
         self._cleanup = ExitStack()
-        self._buffers = _buffers_for_streams(workers)
-        self.tally = Tally(0 if job.parts else job.format.output_ratio)
-        # Only the output ratio flows backwards: it keeps a task's output small enough to send.
+        self._buffers = SharedBuffers(*stream_buffers(workers, CALLS_PER_CORE))
+
+        # The splitter sizes each chunk by how much output the tally has seen come back, so that
+        # no task makes too much to send. With --output-dir none comes back: workers write it.
+        self.tally = Tally(output_ratio=0 if job.parts else job.format.output_ratio)
         cluster_cores = cluster.cores if cluster else None
         sizing = Sizing(chunk_size, workers, cluster_cores, self.tally.output_ratio)
-        checks_names = partial(is_move, rules=job.rules) if job.has_names else None
-        is_game = partial(is_clearly_game, rules=job.rules, has_names=job.has_names)
-        top = Top(skip_lines, header, partial(is_heading, rules=job.rules), checks_names, is_game)
+
+        # The splitter knows no Tetris, so it is told how to tell an input's titles from its games.
+        top = Top(
+            skip_lines,
+            header,
+            is_heading=partial(is_heading, rules=job.rules),
+            is_move=partial(is_move, rules=job.rules) if job.has_names else None,
+            is_clearly_game=partial(is_clearly_game, rules=job.rules, has_names=job.has_names),
+        )
         self.splitter = Splitter(inputs, top, sizing, self._buffers.lend, job.keep_going, columns)
 
     def run(self) -> Generator[Output, None, None]:
@@ -89,10 +91,11 @@ class Pipeline:
                 yield Output(result.input.name, first_line, result.output)
                 if self.tally.errors and not self._job.keep_going:
                     raise self.tally.errors[0]
-        if self.tally.keys:
+        if self.tally.keys:  # JSON lines have no header, so a missing column shows only now.
             self.tally.keys.check()
 
     def _results(self) -> Generator[Result, None, None]:
+        """Play each group of neighbouring tasks that go the same way, to its end, in turn."""
         if self._cluster:
             self._cleanup.callback(self._cluster.close)
         for (route, runner), tasks in groupby(self.splitter.tasks(), self._route_and_runner):
@@ -108,114 +111,54 @@ class Pipeline:
             return self._play_files, runner
         return self._play_stream, runner
 
+    # The three runners
+
     def _runner(self, locality: Locality) -> Runner:
-        if locality is Locality.CLUSTER:
-            return cast(Runner, self._cluster)
-        return self._pool if locality is Locality.POOL else self._in_process
+        if locality is Locality.PARENT:
+            return self._in_process
+        if locality is Locality.POOL:
+            return self._pool
+        return cast(Runner, self._cluster)
 
     @cached_property
     def _pool(self) -> Runner:
-        from tetrisbatch._workers.runners.pool import Pool  # Small runs do not wait for this.
+        """Make the pool when a task first needs it, so that a small run does not wait for it."""
+        from tetrisbatch._workers.runners.pool import Pool
 
         pool = Pool(self._workers, needs_main_module(self._job.rules), self._buffers)
         return self._cleanup.enter_context(closing(pool))
 
-    # The four routes
+    # The four routes. What only some runs need is in `_routes/`, and is imported only then.
+
+    def _play_long_lines(self, tasks: Iterator[Task], runner: Runner) -> Iterator[Result]:
+        """Each worker plays a segment of a line, and the parent joins them into one game."""
+        from tetrisbatch._routes import long_lines
+
+        return long_lines.play_lines(self._job, self.tally, tasks, runner)
 
     def _play_in_parent(self, tasks: Iterator[Task], _: Runner) -> Iterator[Result]:
-        """One `play` takes the whole group, so all fragments of a line reach the same engine."""
+        """One engine plays all the tasks, so a line may go on from one into the next."""
         return play(self._job, self.tally.place, tasks)
 
     def _play_files(self, tasks: Iterator[Task], runner: Runner) -> Iterator[Result]:
-        late = self._late_numbers()
-        if late:
-            return self._play_and_number(tasks, runner, late)
-        placed = self._with_places(tasks, counter=runner)
-        return merge(runner, (partial(play, self._job, place, [task]) for place, task in placed))
+        """Each worker reads its own part of a file. This is the usual route of a large run."""
+        if self._job.format.needs_line_numbers:
+            from tetrisbatch._routes import line_numbers
+
+            if not self._cluster and line_numbers.can_leave_gaps(self._job, self._workers):
+                return line_numbers.play_and_fill_gaps(self._job, self.tally, tasks, runner)
+        return merge(runner, self._calls(tasks, line_counter=runner))
 
     def _play_stream(self, tasks: Iterator[Task], runner: Runner) -> Iterator[Result]:
-        placed = self._with_places(tasks, counter=self._in_process)  # The text is here already.
-        calls = (partial(play, self._job, place, [task]) for place, task in placed)
+        """The parent has read the text already, and each worker is handed some of it."""
+        calls = self._calls(tasks, line_counter=self._in_process)
         return merge(runner, calls, MOST_PENDING_OF_A_STREAM)
 
-    def _play_long_lines(self, tasks: Iterator[Task], runner: Runner) -> Iterator[Result]:
-        for first in tasks:  # Each pass draws all the segments of one line from `tasks`.
-            yield from self._play_long_line(_segments_of_line(chain([first], tasks)), runner)
+    def _calls(self, tasks: Iterator[Task], line_counter: Runner) -> Iterator[Call[Result]]:
+        """Make a call of `play` for each task. It is told its `Place` if the format shows that."""
+        if self._job.format.needs_line_numbers:
+            from tetrisbatch._routes import line_numbers
 
-    def _play_long_line(self, line: Iterator[Task], runner: Runner) -> Iterator[Result]:
-        """Join the line's segments as the workers play them. If a join fails, play it in order."""
-        from tetrisbatch._engine.segment import NO_MOVES, PlayedSegment
-        from tetrisbatch._workers import long_line
-
-        # `from_start` yields all the line's tasks again, also those that are not yet cut.
-        for_workers, from_start = tee(line)
-        game: PlayedSegment | None = NO_MOVES  # It becomes None when a join fails.
-
-        def calls() -> Iterator[Call[tuple[PlayedSegment | None, Result]]]:
-            for task in for_workers:
-                if game is None:  # The loop below has set it. Pending segments are just drained.
-                    return
-                yield partial(long_line.play_alone, self._job, _segment(task))
-
-        for played, progress in merge(runner, calls()):
-            game = None if game is None or played is None else game.join(played)
-            yield progress
-        if game is None:
-            yield from play(self._job, self.tally.place, from_start)
-        else:
-            yield from long_line.report(self._job, self.tally.place, list(from_start), game.record)
-
-    # Two ways to line numbers, which a worker cannot know by itself
-
-    def _late_numbers(self) -> "LateNumbers | None":
-        """Return the format's way to have the parent put them in, if that serves this run."""
-        has_few_workers = not self._cluster and self._workers <= MOST_WORKERS_NUMBERED_LATE
-        if self._job.format.needs_line_numbers and has_few_workers and not self._job.parts:
-            return self._job.format.late_numbers
-        return None
-
-    def _play_and_number(
-        self, tasks: Iterator[Task], runner: Runner, late: "LateNumbers"
-    ) -> Iterator[Result]:
-        job = self._job._replace(format=self._job.format._replace(new_sink=late.new_sink))
-        filler = late.new_filler()
-        for result in merge(runner, (partial(play, job, Place(), [task]) for task in tasks)):
-            first_line = self.tally.place.line_in(result.input)
-            yield result._replace(output=filler.filled(result.output, first_line))
-
-    def _with_places(self, tasks: Iterator[Task], counter: Runner) -> Iterator[tuple[Place, Task]]:
-        """Tell each task its first line's number, if the format shows it, by counting ahead."""
-        if not self._job.format.needs_line_numbers:
-            yield from ((Place(), task) for task in tasks)  # This format will not look at it.
-            return
-        being_counted: deque[Task] = deque()
-
-        def counting_calls() -> Iterator[Call[int]]:
-            for task in tasks:
-                being_counted.append(task)
-                yield partial(count_lines_of, task)
-
-        place = self.tally.place
-        for lines in merge(counter, counting_calls()):
-            task = being_counted.popleft()
-            yield place, task
-            place = place.after(task.chunks[-1].input, lines)
-
-
-def _buffers_for_streams(workers: int) -> SharedBuffers:
-    if workers == 1:
-        return SharedBuffers(SPARE_BUFFERS, ONE_WORKER_BUFFER)
-    pending = min(CALLS_PER_CORE * workers, MOST_PENDING_OF_A_STREAM)
-    return SharedBuffers(pending + SPARE_BUFFERS, PENDING_TEXT // pending)
-
-
-def _segments_of_line(tasks: Iterator[Task]) -> Iterator[Task]:
-    """Yield the tasks up to the last segment of the first line, and draw no further one."""
-    for task in tasks:
-        yield task
-        if _segment(task).is_last:
-            return
-
-
-def _segment(task: Task) -> Segment:
-    return cast(Segment, task.chunks[0])
+            placed = line_numbers.count_ahead(tasks, self.tally.place, line_counter)
+            return (partial(play, self._job, place, [task]) for place, task in placed)
+        return (partial(play, self._job, Place(), [task]) for task in tasks)

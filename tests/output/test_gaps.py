@@ -9,7 +9,8 @@ from tetrisbatch._engine import borrowed
 from tetrisbatch._output.columns import Headings
 from tetrisbatch._output.csv import csv_format
 from tetrisbatch._output.format import PlayedLines
-from tetrisbatch._pipeline import MOST_WORKERS_NUMBERED_LATE, Pipeline
+from tetrisbatch._pipeline import Pipeline
+from tetrisbatch._routes.line_numbers import MOST_WORKERS_NUMBERED_LATE
 from tetrisbatch._rules.rules import Rules
 
 rows = st.tuples(st.sampled_from([b"\n", b"Q0\n", b"X\n", b"Q0," * 600 + b"\n"]), st.booleans())

@@ -9,11 +9,28 @@ from typing import NamedTuple
 
 from tetrisbatch._input.sources import STREAM_BLOCK
 
+# A file's chunks have so many bytes, unless --chunk-size or a dense output says otherwise.
 LEAST, MOST = 4 << 20, 96 << 20
-LEAST_ON_CLUSTER, MOST_ON_CLUSTER = 1 << 25, 1 << 31
-USUAL_OUTPUT = 1 << 23  # A chunk is sized for so many bytes of output: half of what can be sent.
+LEAST_ON_CLUSTER, MOST_ON_CLUSTER = 32 << 20, 2 << 30
+
+USUAL_OUTPUT = 8 << 20  # A chunk is sized for so many bytes of output: half of what can be sent.
 QUICK_OUTPUT = 3 << 20  # So much fits in the part of a slot that stays mapped: see `SlotFile`.
 SHARES_PER_WORKER = 3  # What is left is cut into so many, so that no worker ends far behind.
+SHRINKING_ENDS = 48  # Chunks stop shrinking in the last 48th of a run, where it gains nothing.
+
+# A stream's tasks hold their text, and one stream cannot feed more workers than so many do.
+MOST_PENDING_OF_A_STREAM = 12
+PENDING_TEXT = 24 << 20  # They share so many bytes. Few tasks are thus large, which costs less.
+SPARE_BUFFERS = 4  # The splitter holds a few blocks too.
+ONE_WORKER_BUFFER = 1 << 19  # A pipe holds more, so its writer can go on while we play.
+
+
+def stream_buffers(workers: int, tasks_per_worker: int) -> tuple[int, int]:
+    """Return the number and the size of the buffers that a stream is read into."""
+    if workers == 1:
+        return SPARE_BUFFERS, ONE_WORKER_BUFFER
+    pending = min(tasks_per_worker * workers, MOST_PENDING_OF_A_STREAM)
+    return pending + SPARE_BUFFERS, PENDING_TEXT // pending
 
 
 class Sizing(NamedTuple):
@@ -30,6 +47,7 @@ class Sizing(NamedTuple):
 
     @property
     def stream_chunk(self) -> int:
+        """Return the size to which a streamed table's rows, or Python items, are gathered."""
         return min(self.least, STREAM_BLOCK)
 
     def text_chunk(self) -> int:
@@ -43,10 +61,10 @@ class Sizing(NamedTuple):
             equal_share = total // self.cluster_cores() + 1
             share = min(equal_share, MOST_ON_CLUSTER, self._input_for(USUAL_OUTPUT) // 4)
         else:
-            # Chunks shrink towards the end, but within the last 48th that gains nothing.
-            part_of_rest = max(left, total // 48) // (SHARES_PER_WORKER * self.workers)
+            part_of_rest = max(left, total // SHRINKING_ENDS) // (SHARES_PER_WORKER * self.workers)
             share = min(part_of_rest, MOST, self._input_for(QUICK_OUTPUT))
-        return max(1, min(self.wanted or max(share, self.least), self._input_for(USUAL_OUTPUT)))
+        size = self.wanted or max(share, self.least)
+        return max(1, min(size, self._input_for(USUAL_OUTPUT)))  # Its output must fit in any case.
 
     def can_go_whole(self, size: int) -> bool:
         """Say whether there is a worker to decode a whole archive, and room for its output."""

@@ -1,7 +1,7 @@
-"""Shares one long line among the workers.
+"""Plays one segment of a long line, and makes the result of a line whose segments are joined.
 
-Each worker plays a segment by itself, and the parent joins what they return. `_engine/segment.py`
-says why a join is exact, and when it fails. No buried row is kept, so no temporary file is needed.
+`_routes/long_lines.py` does the joining. A segment keeps only the top of its stack, so no
+temporary file is needed.
 """
 
 import re
@@ -20,6 +20,7 @@ from tetrisbatch._workers.results import Place, Recorder, Result
 from tetrisbatch._workers.task import delivered
 
 _SEARCHED = 1024  # A separator is sought so many bytes before a cut.
+# It matches `Q0,I4,` in `Q0,I4,T`.
 _UP_TO_LAST_SEPARATOR = f"(?s).*[{''.join(filter(str.isascii, SEPARATORS))}]".encode()
 
 
@@ -33,7 +34,10 @@ def play_alone(job: Job, segment: Segment) -> Iterator[tuple[PlayedSegment | Non
 
 
 def _play(job: Job, segment: Segment, file: File) -> PlayedSegment | None:
-    """A word that a cut goes through belongs to the later segment."""
+    """Play a segment, after a warm-up on the moves before it to guess the top of the stack.
+
+    A word that a cut goes through belongs to the later segment.
+    """
     is_first = segment.start == segment.line_start
     # The splitter's shortest segment is longer than a warm-up, so this never leaves the line.
     assert is_first or segment.start - WARM_UP - _SEARCHED >= segment.line_start
