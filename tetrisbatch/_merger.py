@@ -31,12 +31,15 @@ def merge(runner: Runner, calls: Iterable[Call[T]], most_pending: int | None = N
         except Exception:  # An input has failed, but what came before it is still answered.
             yield from _drain(pending, leave=0)
             raise
-        limit = min(runner.max_pending(), most_pending or runner.max_pending())
-        yield from _drain(pending, leave=limit - 1)
+        limit = runner.max_pending()  # It may change, as a cluster grows.
+        if most_pending:
+            limit = min(limit, most_pending)
+        yield from _drain(pending, leave=limit - 1)  # That makes room for the next call.
     yield from _drain(pending, leave=0)
 
 
 def _drain(pending: deque[Iterator[T]], leave: int) -> Iterator[T]:
+    """Wait for the oldest futures, and yield their results, until only `leave` are pending."""
     while len(pending) > leave:
         yield from pending.popleft()
 
@@ -45,11 +48,11 @@ class Tally:
     """The sum of a run's results so far. Give each to `add`, in order."""
 
     def __init__(self, output_ratio: float) -> None:
-        self.place = Place()
+        self.place = Place()  # The next result starts here.
         self.bytes_done = self.blank_lines = self.bad_lines = 0
         self.errors: list[InputError] = []  # These are the first few, with their files and lines.
-        self.keys: Keys | None = None  # They tell of the JSON records, if there were any.
-        self._position = 0  # So much of the current input is done.
+        self.keys: Keys | None = None  # With JSON lines, these are the keys seen and missed.
+        self._position = 0  # So many bytes of the current input are done.
         self._is_at_top = True  # The current input has had only blank lines and titles so far.
         self._recent_input = float(_FIRST_GUESS_WEIGHT)
         self._recent_output = output_ratio * _FIRST_GUESS_WEIGHT
@@ -68,20 +71,29 @@ class Tally:
         advance = max(0, result.position - self._position)
         self._position += advance
         self.bytes_done += advance
-        fading = 0.5 ** (advance / _HALF_LIFE)
-        self._recent_input = self._recent_input * fading + advance
-        self._recent_output = self._recent_output * fading + result.output_size
+        self._update_output_ratio(advance, result.output_size)
 
     def output_ratio(self) -> float:
         """Return how many bytes of output each byte of input has lately made."""
         return self._recent_output / self._recent_input
 
+    def _update_output_ratio(self, input_size: int, output_size: int) -> None:
+        fading = 0.5 ** (input_size / _HALF_LIFE)
+        self._recent_input = self._recent_input * fading + input_size
+        self._recent_output = self._recent_output * fading + output_size
+
     def _add_errors(self, result: Result) -> None:
+        """Give the errors their true line numbers, which a worker could not know.
+
+        A bad line that looks like a title earns a hint to skip it, but only if no game and no
+        other kind of bad line comes before it in its input.
+        """
         lines_before = self.place.line_in(result.input) - 1
         for error in result.errors[: ERRORS_KEPT - len(self.errors)]:
             self._is_at_top = self._is_at_top and error.may_be_title
             placed = error.at(result.input.name, lines_before + (error.line or 0))
             placed.may_be_title = self._is_at_top
             self.errors.append(placed)
-        if result.lines > result.blank_lines + result.bad_lines:
+        has_games = result.lines > result.blank_lines + result.bad_lines
+        if has_games:
             self._is_at_top = False

@@ -1,6 +1,6 @@
 """The kinds of chunk, and the tasks that carry them. All are values that nobody changes.
 
-Every chunk has an `input`, an `end`, which is its place in the stored input and serves to show
+Every chunk has an `input`, an `end`, which is an offset in the stored input and serves to show
 progress, and `lines(size)`, which reads it in blocks for the engine. Tables' libraries are imported
 only where a table is read.
 """
@@ -41,6 +41,10 @@ class NamedFile(NamedTuple):
     location: str
     fingerprint: Hashable = None  # Another machine must find the same one.
 
+    @property
+    def is_for_cluster(self) -> bool:
+        return bool(self.fingerprint)
+
     @staticmethod
     def on_this_machine(location: str) -> "NamedFile":
         path = local_path(location)
@@ -56,10 +60,10 @@ class NamedFile(NamedTuple):
             source = open_location(self.location)
         except OSError as error:
             cause = error.strerror
-            if self.fingerprint:
+            if self.is_for_cluster:
                 cause = f"a worker cannot open it: {cause}"
             raise OSError(error.errno, cause, without_secrets(self.location)) from None
-        if self.fingerprint and not (
+        if self.is_for_cluster and not (
             isinstance(source, File) and source.fingerprint() == self.fingerprint
         ):
             source.close()
@@ -78,7 +82,7 @@ def opened(file: File | NamedFile) -> AbstractContextManager[File]:
 
 
 class FileChunk(NamedTuple):
-    """Whole lines of a plain file. The splitter has not read them: it knows only their place."""
+    """Whole lines of a plain file. The splitter has not read them: it knows only their range."""
 
     input: Input
     file: File | NamedFile
@@ -123,7 +127,7 @@ class WholeFile(NamedTuple):
 
     input: Input
     file: NamedFile
-    end: int
+    end: int  # This is the file's size.
     top: Top
     columns: "Columns | None" = None  # If they are given, it is a table.
 
@@ -210,7 +214,7 @@ class Locality(Enum):
 
     PARENT = auto()  # The process that splits and merges plays it.
     POOL = auto()  # A worker process on this machine plays it.
-    CLUSTER = auto()
+    CLUSTER = auto()  # A worker of the user's executor, or of Dask, plays it.
 
 
 class Task(NamedTuple):

@@ -14,9 +14,10 @@ from tetrisbatch._input.sources import FILE_BLOCK, File
 from tetrisbatch._splitter.chunks import FileChunk, Segment
 
 LONG_LINE = 1 << 21  # A line is long if it has more bytes than this, and than a chunk.
-# The shortest must hold a name, and then all that the next segment reads of it to warm up.
+# The shortest must hold a game's name, and then the moves that the next segment's worker replays
+# to guess the top of the stack: see `WARM_UP` in `_engine/segment.py`.
 SHORTEST_SEGMENT, LONGEST_SEGMENT = 1 << 18, 1 << 23
-_NARROWEST_WINDOW, _WIDEST_WINDOW = 1 << 12, 1 << 22
+_NARROWEST_WINDOW, _WIDEST_WINDOW = 1 << 12, 1 << 22  # So much is mapped to seek a line end.
 
 
 def range_of_games(file: File, skip_lines: int) -> tuple[int, int]:
@@ -42,16 +43,17 @@ def range_of_games(file: File, skip_lines: int) -> tuple[int, int]:
 def split_file(
     file: File, games: FileChunk, chunk_size: Callable[[], int]
 ) -> Iterator[FileChunk | Segment]:
-    """Cut `games`, which covers all of the file's.
+    """Cut `games`, which is one chunk of all the file's games, into smaller ones.
 
     Each cut is at the last line end that keeps the chunk within its size. So if there is none,
     we stand at the start of one line that is longer than a chunk, or that runs to the end.
+    That line becomes a chunk of its own, or segments if it is also longer than `LONG_LINE`.
     """
     start, end = games.start, games.end
     while start < end:
         size = chunk_size()
         goal = min(start + size, end)
-        horizon = min(start + max(size, LONG_LINE), end)
+        horizon = min(start + max(size, LONG_LINE), end)  # A line that passes this is long.
         line_end = _last_line_end(file, start, goal) or _first_line_end(file, goal, horizon)
         if line_end or end - start <= LONG_LINE:
             cut = line_end.stop if line_end else end  # The last line may have no line end.

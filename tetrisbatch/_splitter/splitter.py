@@ -44,14 +44,14 @@ if TYPE_CHECKING:
     from tetrisbatch._input.tables.arrow import ArrowColumn
     from tetrisbatch._input.tables.columns import Columns
 
-_TOP_BLOCK = 1 << 13
+_TOP_BLOCK = 1 << 13  # Titles are sought in small blocks, to decompress little of an archive.
 
 # An input is a location, an open file, an iterable, or a column of games.
 Given: TypeAlias = "str | Source | Items | ArrowColumn"
 
 
 class Splitter:
-    """It raises OSError for a missing input at once, before any other is played."""
+    """Iterate over `tasks()`. A missing input raises OSError at once, before any is played."""
 
     def __init__(
         self,
@@ -71,7 +71,8 @@ class Splitter:
         self._keep_going = keep_going  # An input that cannot be read is then one bad line.
         self._sizes = list(map(self._size_of, inputs))
         self._volume = Volume(self._sizes, sizing)
-        self.skipped_games: list[tuple[str, int]] = []  # Each is an input's name, and a line.
+        # Where --skip-lines passes over a game, the input's name and the line go here, to warn of.
+        self.skipped_games: list[tuple[str, int]] = []
 
     @property
     def total_bytes(self) -> int | None:
@@ -107,8 +108,10 @@ class Splitter:
             yield unread, Locality.PARENT
 
     def _split_location(self, input: Input, location: str) -> Iterator[Assigned]:
+        """Choose how to cut what a path, a URL or `-` stands for."""
         size = self._sizes[input.number]
         path = local_path(location) or location
+        # Another process can open it only if it has a name that means the same there.
         has_name = location != STANDARD_INPUT and not _system.is_private_path(path)
         for_cluster = has_name and self._sizing.cluster_cores is not None
 
@@ -117,7 +120,7 @@ class Splitter:
             if self._top.skips:  # Only the lines to be skipped are looked at.
                 with open_location(location) as source:
                     input = self._past_top(input, source)
-            yield self._whole(input, NamedFile.on_this_machine(location), size)
+            yield self._whole_file(input, NamedFile.on_this_machine(location), size)
             return
 
         # A pipe may keep us waiting, so any earlier inputs are answered first. An empty chunk for
@@ -131,19 +134,21 @@ class Splitter:
             yield from self._split_stream(input, source)
             return
         cluster_file = NamedFile.on_any_machine(location, source) if for_cluster else None
-        if can_be_cut(source) and not (cluster_file and source.size <= self._sizing.least):
+        is_small_for_cluster = for_cluster and source.size <= self._sizing.least
+        if can_be_cut(source) and not is_small_for_cluster:
             yield from self._split_file(input, source, cluster_file)
+        # What is left is small, or must be decoded from its start, as an archive must.
         elif cluster_file and self._sizing.can_go_whole(source.size):
-            yield self._whole(self._past_top(input, source), cluster_file, source.size)
+            yield self._whole_file(self._past_top(input, source), cluster_file, source.size)
         elif has_name and self.input_count > 1 and self._sizing.can_go_whole(source.size):
             file = NamedFile.on_this_machine(location)
-            yield self._whole(self._past_top(input, source), file, source.size)
+            yield self._whole_file(self._past_top(input, source), file, source.size)
         else:  # A lone archive is better decoded here, while all the workers play.
             yield from self._split_stream(input, source)
 
-    def _whole(self, input: Input, file: NamedFile, size: int) -> Assigned:
+    def _whole_file(self, input: Input, file: NamedFile, size: int) -> Assigned:
         self._volume.assigned += size
-        locality = Locality.CLUSTER if file.fingerprint else self._local()
+        locality = Locality.CLUSTER if file.is_for_cluster else self._pool_or_parent()
         return WholeFile(input, file, size, self._top, self._columns), locality
 
     def _split_file(
@@ -166,7 +171,7 @@ class Splitter:
             )
         for chunk in chunks:
             self._volume.assigned += chunk.end - chunk.start
-            yield chunk, Locality.CLUSTER if cluster_file else self._local()
+            yield chunk, Locality.CLUSTER if cluster_file else self._pool_or_parent()
 
     def _split_stream(self, input: Input, source: Source) -> Iterator[Assigned]:
         chunks: Iterator[tuple[StreamChunk | RowGroups, bool]]
@@ -185,7 +190,7 @@ class Splitter:
                     self._volume.streamed += chunk.end - chunk.start
                 elif may_go_to_worker:
                     self._volume.streamed += sum(map(len, chunk.text))
-                yield chunk, self._local() if may_go_to_worker else Locality.PARENT
+                yield chunk, self._pool_or_parent() if may_go_to_worker else Locality.PARENT
 
     def _split_items(
         self, number: int, first_line: int, source: "Items | ArrowColumn"
@@ -206,13 +211,13 @@ class Splitter:
             is_large = 2 * len(lines.moves) >= size
             if is_large:
                 self._volume.streamed += len(lines.moves)
-            yield ItemChunk(input, end, lines), self._local() if is_large else Locality.PARENT
+            locality = self._pool_or_parent() if is_large else Locality.PARENT
+            yield ItemChunk(input, end, lines), locality
 
     def _past_top(self, input: Input, file: Source) -> Input:
         """Read the top of a file, if any lines are to be skipped, to see how many they are."""
         if self._columns or not self._top.skips:  # A table's reader finds its own header.
             return input
-        # Small blocks are asked for, so that little of an archive is decompressed.
         stored = (
             file.read(file.start, file.size, _TOP_BLOCK)
             if isinstance(file, File)
@@ -234,6 +239,6 @@ class Splitter:
                 raise
             return None
 
-    def _local(self) -> Locality:
+    def _pool_or_parent(self) -> Locality:
         """Choose between the pool and the parent, for a task that either could play."""
         return Locality.POOL if self._volume.repays_the_pool() else Locality.PARENT

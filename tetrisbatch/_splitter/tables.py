@@ -68,7 +68,7 @@ def _under_header(input: Input, table: kinds.TextTable) -> Input:
 
 def _end_of_row(file: File, reader: kinds.TextReader, rest: FileChunk, cut: int) -> int | None:
     """Move a cut between lines to the end of its row. Return None if that is in doubt too."""
-    for _ in range(2):
+    for _ in range(2):  # The first pass may move the cut, and the second checks where it went.
         before = file.bytes_at(max(rest.start, cut - reader.reach), cut)
         after = file.bytes_at(cut, min(cut + reader.reach, rest.end))
         lines = reader.lines_left_of_row(_plain(before), _plain(after))

@@ -11,11 +11,11 @@ Assigned = tuple[Chunk, Locality]  # This is a chunk, and where it is to be play
 
 def tasks_of(chunks: Iterator[Assigned], chunk_size: Callable[[], int]) -> Iterator[Task]:
     """Yield a task for each chunk, but let small files share one, up to a chunk's size."""
-    for number, (locality, group) in enumerate(_groups(chunks, chunk_size)):
-        yield Task(number, locality, tuple(group))
+    for number, (locality, bundle) in enumerate(_bundles(chunks, chunk_size)):
+        yield Task(number, locality, tuple(bundle))
 
 
-def _groups(
+def _bundles(
     chunks: Iterator[Assigned], chunk_size: Callable[[], int]
 ) -> Iterator[tuple[Locality, list[Chunk]]]:
     files: list[Chunk] = []  # These small files wait for others to join them.

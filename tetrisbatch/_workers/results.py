@@ -44,7 +44,7 @@ class Result(NamedTuple):
     blank_lines: int = 0
     bad_lines: int = 0
     errors: Sequence[InputError] = ()  # Their lines count from 1 within this result.
-    keys: "Keys | None" = None  # They tell of the lines that are JSON records.
+    keys: "Keys | None" = None  # With JSON lines, these are the keys seen and missed.
 
 
 class Recorder:
@@ -63,11 +63,13 @@ class Recorder:
         return self._sink.size
 
     def add(self, input: Input, lines: Lines, records: Records) -> None:
+        """Take a block, and the record of each line that ended in it. A *row* indexes those."""
         has_errors = records.bad_moves or lines.errors or self._unfinished_error
         errors = self._settle_errors(lines, records) if has_errors else {}
 
         is_left_out = bytearray(len(records))
-        if gameless := records.count_gameless():
+        gameless = records.count_gameless()  # These lines are bad, or have no moves.
+        if gameless:
             has_no_moves = records.rows_without_moves()
             is_blank = _nameless(has_no_moves, lines.names) if self._job.has_names else has_no_moves
             self._blank_lines += is_blank.count(1)
@@ -88,13 +90,13 @@ class Recorder:
         result = Result(
             input,
             position,
-            self._sink.take(),
-            output_size,
-            self._lines,
-            self._blank_lines,
-            self._bad_lines,
-            self._errors,
-            self._keys,
+            output=self._sink.take(),
+            output_size=output_size,
+            lines=self._lines,
+            blank_lines=self._blank_lines,
+            bad_lines=self._bad_lines,
+            errors=self._errors,
+            keys=self._keys,
         )
         self._place = self._place.after(input, self._lines)
         self._start_result()
@@ -114,7 +116,7 @@ class Recorder:
         for row in table.left_out:
             if row < count:
                 is_left_out[row] = 1
-                self._blank_lines -= 1
+                self._blank_lines -= 1  # Having no moves, it has just been counted as blank.
         if table.keys:
             self._keys = table.keys.after(self._keys)
         return None if table.kept is None else table.kept[:count]
@@ -123,6 +125,7 @@ class Recorder:
         """Return the errors to report now, by row. The first ends a job that does not go on."""
         errors = self._errors_by_row(lines, records)
         if self._job.keep_going:
+            # The row after the last record is a line that goes on in the next block.
             self._unfinished_error = errors.pop(len(records), None)
         else:
             first = min(errors)
@@ -148,6 +151,8 @@ class Recorder:
         for row, error in lines.errors.items():
             if error.mistake is Mistake.BAD_FILE:  # The damage may be why a move seems bad.
                 errors[row] = error
+        # The engine has marked its own bad lines, but not the reader's, nor one whose error has
+        # waited since an earlier block, which is row 0.
         for row in {0, *lines.errors}:
             if row in errors and row < len(records):
                 records.mark_bad(row)
@@ -176,7 +181,7 @@ class Recorder:
                 if column and error.mistake not in (Mistake.BAD_NAME, Mistake.TABLE_ROW):
                     column += name_width(names[row])  # The engine has not seen the name.
             placed = error.at(line=self._lines + row + 1, column=column)
-            if not self._has_game_before(row, records):
+            if not self._has_game_before(row, records):  # It may be a title, or a table's header.
                 if not self._errors:  # An input's first bad line may show that it is a table.
                     from tetrisbatch._input.tables.signs import as_table_error
 

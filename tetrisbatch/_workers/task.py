@@ -92,14 +92,16 @@ def delivered(job: Job, task: Task, results: Iterator[Result]) -> Iterator[Resul
 
 
 def count_lines_of(task: Task) -> Iterator[int]:
-    """Yield how many lines of its input the task has that later tasks come after."""
+    """Yield by how many lines the task moves its input's line number on, without playing it."""
     chunk = task.chunks[-1]
     if isinstance(chunk, FileChunk | StreamChunk):
         yield count_lines(chunk.blocks(BLOCK))
     elif isinstance(chunk, ItemChunk):
         yield count_lines([chunk.items.moves])
-    else:  # Nothing comes after a whole file.
-        yield chunk.rows if isinstance(chunk, RowGroups) else 0
+    elif isinstance(chunk, RowGroups):
+        yield chunk.rows
+    else:  # The next task starts another input, so a whole file need not be counted.
+        yield 0
 
 
 def _lines_of(chunk: Chunk, names: "NameSplitter | None", keep_going: bool) -> Iterator[Lines]:

@@ -11,6 +11,8 @@ from tetrisbatch._workers.runners.runner import CALLS_PER_CORE, Call, T
 
 
 class Cluster:
+    """It is a `Runner` whose workers share no memory with us. `name` stands for it in errors."""
+
     def __init__(self, executor: Executor, cores: int, name: str = "the executor") -> None:
         self._executor = executor
         self._cores = cores

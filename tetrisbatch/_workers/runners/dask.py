@@ -15,11 +15,12 @@ from tetrisbatch._errors import without_secrets
 from tetrisbatch._workers.runners.cluster import Cluster, other_version, summary
 
 PATIENCE_SECONDS = 5
+# It matches tcp://host:8786, host:8786 or [::1]:8786.
 _ADDRESS = r"(?ai)((tcp|tls|wss?)://)?([\w.-]+|\[[\da-f:.]+\]):\d{1,5}"
 
 
 def cluster_of(executor: Executor, cores: int) -> Cluster:
-    """`cores` is a guess, for an executor that does not tell its size."""
+    """Return a runner on it. `cores` is a guess, for an executor that does not tell its size."""
     if type(executor).__module__.startswith("distributed.") and hasattr(executor, "_client"):
         # Dask has no public way from an executor to its client.
         return DaskCluster(executor._client, executor, "the executor")

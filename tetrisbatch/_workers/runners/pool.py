@@ -61,7 +61,7 @@ class Pool:
         self._owner = os.getpid()
         # This serves if an interrupt comes just before `close` is called.
         weakref.finalize(self, _clean_up, self._cleanup, self._owner)
-        self._memory = _system.create_memory_file()
+        self._memory = _system.create_memory_file()  # This is the slot file's descriptor, if any.
         self._slot_file = None
         if self._memory is not None:
             self._cleanup.callback(os.close, self._memory)
@@ -75,14 +75,14 @@ class Pool:
             self._add_worker()
         if not self._workers:
             return call()
-        number = self._free_slots.pop() if self._free_slots else next(self._new_slots)
+        slot_number = self._free_slots.pop() if self._free_slots else next(self._new_slots)
         worker = min(self._workers, key=lambda worker: len(worker.pending))
-        room = range(number * SLOT_SIZE, (number + 1) * SLOT_SIZE)
+        room = range(slot_number * SLOT_SIZE, (slot_number + 1) * SLOT_SIZE)
         slot = Slot(self._slot_file, room, worker.buffers)
         packet = slot.pack(call)
         self._send(worker, pickle.dumps((packet, slot.room)))
-        worker.pending.append(number)
-        return self._future(call, number, slot)
+        worker.pending.append(slot_number)
+        return self._future(call, slot_number, slot)
 
     def close(self) -> None:
         _clean_up(self._cleanup, self._owner)
@@ -112,15 +112,15 @@ class Pool:
         except ConnectionError:
             _report_death(worker.process)
 
-    def _future(self, call: Call[T], number: int, slot: Slot) -> Iterator[T]:
-        while number not in self._replies:
+    def _future(self, call: Call[T], slot_number: int, slot: Slot) -> Iterator[T]:
+        while slot_number not in self._replies:
             busy = {worker.pipe: worker for worker in self._workers if worker.pending}
             ready = wait(busy)
             for pipe, worker in busy.items():
                 if pipe in ready:
                     self._receive(worker)
-        yield from results_of(self._replies.pop(number), slot, call)
-        self._free_slots.append(number)
+        yield from results_of(self._replies.pop(slot_number), slot, call)
+        self._free_slots.append(slot_number)
 
     def _receive(self, worker: _Worker) -> None:
         try:
