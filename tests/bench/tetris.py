@@ -116,7 +116,9 @@ def other_inputs(bench):
     yield "lines of 1,000 moves", long_lines(1000, size // 2), 1, ()
     yield "lines of 100,000 moves", long_lines(100_000, size // 2), 1, ()
     yield "`tower`, one line", generate("tower", size * 3 // 10, 1), 2, ()
-    (rotation := bench.folder / "rotation.toml").write_text("rotation = true")
+    cup = bench.write([b'[pieces]\nU = ["#.#", "###"]'], "cup.toml")
+    yield "`random`, with a piece added", generate("random", size // 2, 1), 1, ("--rules", cup)
+    rotation = bench.write([b"rotation = true"], "rotation.toml")
     rng = random.Random(1)
     for rules in rotation, *sorted((DATA / "rules").glob("*.toml")):
         moves = [spell(move) for move, _ in legal_moves(Rules.load(rules))]

@@ -310,3 +310,13 @@ def test_an_added_piece_is_still_scanned_as_a_pair(back_end):
     engine = engine_on(back_end, rules)
     assert_lanes_agree(engine, text, rules=rules)
     assert type(engine.dispatcher.scanner).__name__ == "PairScanner"
+
+
+@every_back_end
+def test_a_block_that_failed_leaves_no_games_for_the_next_input(back_end, monkeypatch, tmp_path):
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "missing"))
+    engine = engine_on(back_end, ceiling=300, page_bits=3, resident_pages=3)
+    with pytest.raises(OSError, match="cannot keep"):
+        engine.play(b"I0,I4,Q8\n" * 3000 + b"Q0," * 3000 + b"\n" + b"Q0\n" * 100)
+    engine.reset()
+    assert {record.height for record in engine.play(b"Q0\n" * 4000)} == {2}

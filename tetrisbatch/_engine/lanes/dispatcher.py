@@ -143,6 +143,8 @@ def _play_batch(dispatcher: Dispatcher, weight: cython.double) -> cython.int:
             start = stop
         return 0
 
+    if dispatcher.retries is not None:  # An error or Ctrl-C may have left the last block's games.
+        dispatcher.retries.batch.empty()
     batch.cut(kernel.layout)
     with cython.nogil:
         kernel.play(batch)
