@@ -39,7 +39,7 @@ class Decompressor(Protocol):
     @property
     def needs_input(self) -> bool: ...
     @property
-    def unused_data(self) -> bytes: ...
+    def unused_data(self) -> bytes | None: ...
     def decompress(self, data: bytes, max_length: int, /) -> bytes: ...
 
 
@@ -204,7 +204,7 @@ class _Archive:
             self._member_has_text = self._member_has_text or bool(text)
             yield text
             if self._member.eof:
-                self._unread, self._member = self._member.unused_data, None
+                self._unread, self._member = self._member.unused_data or b"", None
 
     def _start_member(self) -> Decompressor:
         compression = compression_of(self._unread)
