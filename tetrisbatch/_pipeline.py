@@ -45,7 +45,10 @@ class Output(NamedTuple):
 
 
 class Pipeline:
-    """Iterate over `run()` for the output. Meanwhile `tally` tells how far the run has come."""
+    """Iterate over `run()` for the output. Meanwhile `tally` tells how far the run has come.
+
+    `_cli/games.py` hands each output to the format's writer, and `_api.py` to its caller.
+    """
 
     def __init__(
         self,
@@ -103,7 +106,7 @@ class Pipeline:
 
     def _route_and_runner(self, task: Task) -> tuple[Route, Runner]:
         chunk, runner = task.chunks[0], self._runner(task.locality)
-        if isinstance(chunk, Segment):
+        if isinstance(chunk, Segment):  # Even the parent joins them, as that spares it a file.
             return self._play_long_lines, runner
         if task.locality is Locality.PARENT:
             return self._play_in_parent, runner
@@ -131,7 +134,10 @@ class Pipeline:
     # The four routes. What only some runs need is in `_routes/`, and is imported only then.
 
     def _play_long_lines(self, tasks: Iterator[Task], runner: Runner) -> Iterator[Result]:
-        """Each worker plays a segment of a line, and the parent joins them into one game."""
+        """Each worker plays a segment of a line, and the parent joins them into one game.
+
+        Only a plain file has segments. A stream's long line goes to `_play_in_parent` in pieces.
+        """
         from tetrisbatch._routes import long_lines
 
         return long_lines.play_lines(self._job, self.tally, tasks, runner)

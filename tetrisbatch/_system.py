@@ -137,7 +137,7 @@ def keep_freed_memory() -> None:
 
     glibc keeps twice as much free memory as the largest block that it has seen freed.
     """
-    bytes(1 << 23)
+    bytes(1 << 23)  # So such a block is allocated, and freed at once.
 
 
 def drop_inherited_descriptors(keep: set[int]) -> None:
@@ -322,4 +322,5 @@ def copy_permissions(status: os.stat_result, descriptor: int) -> None:
     # Only root may give a file away, and some disks and systems have no owners.
     with suppress(AttributeError, OSError):
         os.fchmod(descriptor, status.st_mode & 0o7777)
-        os.fchown(descriptor, status.st_uid, status.st_gid)
+        os.fchown(descriptor, -1, status.st_gid)  # Any member of the group may do this much.
+        os.fchown(descriptor, status.st_uid, -1)

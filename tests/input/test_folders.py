@@ -8,6 +8,7 @@ import pytest
 
 from tests.commands import DATA, shell, tetrisbatch
 from tetrisbatch import heights
+from tetrisbatch._input.remote.listing import _before_path
 
 FILES = {"b.txt": 2, "a/z.log": 1, "c/d/e.txt": 3, "_SUCCESS": 9, ".hidden": 9, "_tmp/x.txt": 9}
 
@@ -82,3 +83,15 @@ def test_s3(bucket):
     for url in "s3://bucket/logs", "s3://bucket/logs/**/*.txt":
         done = tetrisbatch("run", url, "--columns=file", env=bucket.env)
         assert done.stdout.split()[1:] == ["s3://bucket/logs/a/c.txt", "s3://bucket/logs/b.txt"]
+
+
+def test_the_root_of_an_archive_is_a_folder(tmp_path):
+    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        archive.writestr("a.txt", "I0")
+        archive.writestr("b/c.txt", "Q0")
+    assert list(heights(f"zip://::{tmp_path}/all.zip")) == [1, 2]
+
+
+@pytest.mark.parametrize("link", ["ftp://me:secret@host", "ftp://me:secret@host/"])
+def test_a_file_at_a_server_s_root_stays_on_that_server(link):
+    assert _before_path(link, "/") + "a.txt" == "ftp://me:secret@host/a.txt"

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.commands import tetrisbatch
+from tests.commands import shell, tetrisbatch
 from tetrisbatch import InputError, heights, replay
 from tetrisbatch._splitter import files
 from tetrisbatch._tools.generate import generate
@@ -96,3 +96,13 @@ def test_a_long_line_that_is_bad_for_its_name_or_quotes(tmp_path, before, after)
         done = tetrisbatch("run", source, "--id", "--on-error=mark", "--columns=height", stdin=text)
         assert done.stdout.split() == ["height", *['""'] * 6, "2"]
         assert done.stderr.endswith("6 bad lines marked as error\n")
+
+
+@pytest.mark.parametrize("word", [" ", "Q0 "])
+def test_a_long_line_with_no_end_to_its_name_is_marked_as_from_a_pipe(tmp_path, word):
+    (path := tmp_path / "games").write_text(word * (5_000_000 // len(word)) + "\ng1,Q0\n")
+    options = "--id --on-error=mark --columns=line,id,height,error --chunk-size=1M -w2"
+    from_file = shell(f'"$0" run {path} {options}')
+    from_pipe = shell(f'cat {path} | "$0" run {options}')
+    assert from_file.stdout == from_pipe.stdout
+    assert from_file.stdout.endswith('2,g1,2,""\n')

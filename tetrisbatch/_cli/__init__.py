@@ -12,6 +12,9 @@ which does the work of `run` and `stats`. The other modules serve these:
     secrecy      keeps passwords out of messages
     exits        turns errors and signals into a message and a status
     small_files  shares the files of `fillit` and `captures` among workers
+
+The strict `fillit` command has an entry point of its own, `fillit_script`. Both Fillit commands use
+`fillit_notice` to say what a long search is proving.
 """
 
 import gc

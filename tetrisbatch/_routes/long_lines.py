@@ -20,7 +20,10 @@ from tetrisbatch._workers.task import play
 
 
 def play_lines(job: Job, tally: Tally, tasks: Iterator[Task], runner: Runner) -> Iterator[Result]:
-    """Play one or more long lines, of which each task has one segment."""
+    """Play one or more long lines, of which each task has one segment.
+
+    `tally` knows each line's place, as the caller adds each result to it before it asks for more.
+    """
     for first in tasks:  # Each pass takes all the segments of one line from `tasks`.
         line = _up_to_last_segment(chain([first], tasks))
         yield from _play_line(job, tally, line, runner)

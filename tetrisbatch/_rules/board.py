@@ -167,7 +167,11 @@ def refuse_change(*arguments: object, **keywords: object) -> NoReturn:
 
 
 class ReadOnlyBoard(Board):
-    """The view of a board that its `play` gives a movement. It shares the board's attributes."""
+    """The view of a board that its `play` gives a movement.
+
+    It shares the board's attributes, so it is always up to date. It also poses as the board's
+    class, so that the inherited `copy` returns a board that may be changed.
+    """
 
     __slots__ = ("_board",)  # A slot keeps it out of the `__dict__` that is shared.
 

@@ -13,7 +13,7 @@ from tetrisbatch._input.sources import STREAM_BLOCK
 LEAST, MOST = 4 << 20, 96 << 20
 LEAST_ON_CLUSTER, MOST_ON_CLUSTER = 32 << 20, 2 << 30
 
-USUAL_OUTPUT = 8 << 20  # A chunk is sized for so many bytes of output: half of what can be sent.
+USUAL_OUTPUT = 8 << 20  # A chunk is sized for so much output, which is half of `MOST_SENT`.
 QUICK_OUTPUT = 3 << 20  # So much fits in the part of a slot that stays mapped: see `SlotFile`.
 SHARES_PER_WORKER = 3  # What is left is cut into so many, so that no worker ends far behind.
 SHRINKING_ENDS = 48  # Chunks stop shrinking in the last 48th of a run, where it gains nothing.

@@ -112,11 +112,11 @@ class Splitter:
         size = self._sizes[input.number]
         path = local_path(location) or location
         # Another process can open it only if it has a name that means the same there.
-        has_name = location != STANDARD_INPUT and not _system.is_private_path(path)
-        for_cluster = has_name and self._sizing.cluster_cores is not None
+        can_reopen = location != STANDARD_INPUT and not _system.is_private_path(path)
+        for_cluster = can_reopen and self._sizing.cluster_cores is not None
 
         # A small local file is left to whoever plays it.
-        if has_name and not for_cluster and size and size <= self._sizing.least:
+        if can_reopen and not for_cluster and size and size <= self._sizing.least:
             if self._top.skips:  # Only the lines to be skipped are looked at.
                 with open_location(location) as source:
                     input = self._past_top(input, source)
@@ -140,7 +140,7 @@ class Splitter:
         # What is left is small, or must be decoded from its start, as an archive must.
         elif cluster_file and self._sizing.can_go_whole(source.size):
             yield self._whole_file(self._past_top(input, source), cluster_file, source.size)
-        elif has_name and self.input_count > 1 and self._sizing.can_go_whole(source.size):
+        elif can_reopen and self.input_count > 1 and self._sizing.can_go_whole(source.size):
             file = NamedFile.on_this_machine(location)
             yield self._whole_file(self._past_top(input, source), file, source.size)
         else:  # A lone archive is better decoded here, while all the workers play.

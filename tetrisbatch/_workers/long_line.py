@@ -5,11 +5,12 @@ temporary file is needed.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
 from tetrisbatch._engine import BLOCK, Record, Records
 from tetrisbatch._engine.segment import WARM_UP, PlayedSegment, play_segment
+from tetrisbatch._errors import InputError
 from tetrisbatch._input.lines import Lines
 from tetrisbatch._input.names import NameSplitter
 from tetrisbatch._input.sources import File
@@ -73,11 +74,11 @@ def report(job: Job, place: Place, line: list[Task], record: Record) -> Iterator
 
 
 def _name_of(line: list[Task]) -> Lines:
-    """Read the line's name. That takes all of the line, as a quote at its end can make it bad."""
+    """Read the line's name and its first error. A name is given out only where its line ends."""
     names = NameSplitter()
+    errors: Mapping[int, InputError] = {}
     for task in line:
         for block in task.chunks[0].lines(BLOCK):
             lines = names.split(block.moves)
-            if lines.errors:
-                return lines
-    return lines
+            errors = errors or lines.errors
+    return lines._replace(errors=errors)

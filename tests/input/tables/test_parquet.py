@@ -64,3 +64,9 @@ def test_a_damaged_index_loses_no_row_in_silence(tmp_path):
         except InputError:
             refused += 1
     assert refused
+
+
+def test_a_stream_is_copied_to_the_folder_for_large_files(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "missing"))
+    with pytest.raises(OSError, match="missing"):
+        read(tmp_path, gzip.compress(parquet({"moves": ["Q0"]})))

@@ -23,11 +23,17 @@ def files_at(url: str) -> set[str] | None:
         paths = _paths_at(system, path)
         if paths is None:
             return None
-        # This is what stands before the path, such as `s3://` or `ftp://me@host/`.
-        prefix = first_link.rstrip("/").removesuffix(path.strip("/"))
+        prefix = _before_path(first_link, path)
         return {"::".join([prefix + found.lstrip("/"), *later_links]) for found in paths}
 
     return retrying(url, list_files)
+
+
+def _before_path(link: str, path: str) -> str:
+    """Return what stands before the path that ends a link, such as `s3://` or `ftp://me@host/`."""
+    if path.strip("/"):
+        return link.rstrip("/").removesuffix(path.strip("/"))
+    return link.removesuffix("/") + "/"  # The link is a store's root, as `ftp://me@host` is.
 
 
 def _paths_at(system: Any, path: str) -> set[str] | None:

@@ -48,7 +48,7 @@ class CsvReader(NamedTuple):
 
     @property
     def reach(self) -> int:
-        return 2 * LONGEST_MULTILINE_ROW  # As it is stored, a line end may take two bytes.
+        return 2 * LONGEST_MULTILINE_ROW  # The limit counts LFs, but the file may have CRLFs.
 
     def read(self, text: bytes) -> Lines:
         """Return the games of some whole rows."""

@@ -93,7 +93,8 @@ def read_table(source: Source, columns: Columns, skip_lines: int) -> Iterator[Li
 
         yield from ParquetReader(table, columns, source.name).read(skip=skip_lines)
     elif table:
-        blank_header = b"\n" * table.header_lines  # It is left out, but its lines are counted.
+        # Blank lines stand in for the header. They are left out, but keep the line numbers true.
+        blank_header = b"\n" * table.header_lines
         yield from read_rows(table.reader, chain([blank_header], table.rows))
 
 
@@ -105,8 +106,8 @@ def read_rows(reader: TextReader, text: Iterable[Block]) -> Iterator[Lines]:
 def whole_rows(reader: TextReader, text: Iterable[Block], size: int) -> Iterator[bytes]:
     """Yield the text again, cut between rows about `size` bytes apart.
 
-    It yields at least once for each block, if only empty bytes, as the steps of `decoding` do. So
-    the caller can deal with what it has before the next read waits.
+    It yields at least once for each block, if only empty bytes. So the caller can
+    deal with what it has before the next read waits.
     """
     held: list[Block] = []  # This is the start of a row whose end has not come yet.
     for block in text:

@@ -15,6 +15,7 @@ from tetrisbatch._input.local_file import LocalFile, Version
 from tetrisbatch._input.sources import File
 from tetrisbatch._input.tables.arrow import holds_games, lines_of_column
 from tetrisbatch._input.tables.columns import Columns
+from tetrisbatch._system import spill_directory
 
 _BUFFER = 1 << 20  # Without it, pyarrow reads all of a row group's column at once.
 # A row group is read in batches of about this size, so that it is never held whole.
@@ -95,12 +96,12 @@ class ParquetReader:
 
 def spooled(blocks: Iterable[bytes], name: str) -> File:
     """Copy a stream to a temporary file, as Parquet has its index at its end."""
-    with tempfile.TemporaryFile() as copy:
+    with tempfile.TemporaryFile(dir=spill_directory()) as copy:
         try:
             copy.writelines(blocks)
             copy.flush()
         except OSError as error:  # An error of the input has its name already.
-            raise named(error, error.filename or tempfile.gettempdir()) from None
+            raise named(error, error.filename or spill_directory()) from None
         return LocalFile(os.dup(copy.fileno()), name, None, Version.of(copy.fileno()))
 
 
