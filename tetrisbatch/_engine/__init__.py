@@ -6,6 +6,7 @@
     tall       takes over a game that grows too tall or digs too deep, in `pages` that go to disk
     lanes      play many games at once, and leave what they cannot take to the reader
 
+    spill      words the failure of a temporary file
     back_ends  chooses the build of the lanes that this CPU runs
     segment    plays a segment of one long line by itself, and joins segments
     movements  wraps the engine if the rules have movements, and plays the lines that have one

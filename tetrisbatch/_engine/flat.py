@@ -237,6 +237,7 @@ def _clear(well: FlatWell, cleared: Index) -> cython.void:
     for x in range(width):
         well.tops[x] -= 1
     # Where the row below has a cell, that is the new top already. The other columns are searched.
+    # The row under the cleared one is no lower than the lowest top was, so it is read directly.
     lowest_read: Index = _find_tops(well, uncovered & ~rows[cleared - 1], cleared)
     lowest_read = min(lowest_read, cleared - 1)
     well.deepest = min(well.deepest, lowest_read)

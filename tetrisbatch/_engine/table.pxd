@@ -21,7 +21,8 @@ cdef enum:
 # Under the standard rules, `Q3` has the number 0x13. At the end of a line, its first byte is 0x93.
 cdef enum:
     LAST = 0x80
-    # The largest block has up to 2**18 codes. Its last lane may read on for half as many again.
+    # The largest block has up to 2**18 codes. Its last lane reads on for as many as the longest
+    # lane has, which may be twice its share, and so half of them where there are only four lanes.
     PLANE = (1 << 18) + (1 << 17) + 2048
 
 cdef enum:  # These are the kinds of byte. A separator or a line end is a *delimiter*.
@@ -61,8 +62,8 @@ cdef class MoveTable:
     cdef unsigned char* by_pair
     cdef readonly bint has_small_pieces  # No piece is over 4 wide or 3 tall.
     # Rules are *like the standard ones* if they have a well of 10 and up to seven small pieces,
-    # which neither turn nor overhang by more than a row. A move's number is then 16 times its
-    # piece, from 1, plus its column.
+    # which do not turn. No column of a piece may *overhang*, or start above its lowest row, by
+    # more than one row. A move's number is then 16 times its piece, from 1, plus its column.
     cdef readonly bint is_like_standard
     cdef unsigned char kinds[256]  # Each byte is OTHER, which is 0, or a delimiter.
     cdef unsigned char delimiters[16]  # Each ASCII delimiter is listed by its low four bits.

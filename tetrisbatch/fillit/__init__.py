@@ -11,7 +11,7 @@ it can and then as far left, then B likewise, and so on.
 
 To read the code, take it in this order. docs/fillit.md has the words, and a worked example.
 
-1. `_reader` turns the text into shapes.
+1. `_reader` turns the text into shapes. `_puzzles` does the opposite, for `generate`.
 2. `_position` holds a square with some pieces on it, in the bits of `_cells.pxd`.
 3. `_square` and `_first_place` find the answer, by asking again and again "does the rest fit?"
 4. `_judge` answers that: `_question` lists the placements, and `_search` tries them, with `_memo`.

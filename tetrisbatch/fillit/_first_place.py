@@ -1,6 +1,7 @@
 """Finds the first place, in reading order, on which a piece leaves room for the rest.
 
 A *witness* is any packing of the remaining pieces. A place that it uses needs no search.
+It may also list pieces that have since been put down.
 A *scout* is a piece that may lie only on some places, so that one search tries them all.
 """
 

@@ -133,7 +133,7 @@ class Search:
             placement: PlacementPointer = moves[n].placement
             after: Frontier = Frontier(frontier.x, frontier.window ^ placement.cells)
             cost: cython.double = bound.prices[placement.kind] + bound.least_cost(after)
-            # A strip with no tiling and one with no room add up to NaN, which keeps the move.
+            # A strip with no tiling and one whose table is full sum to NaN, which keeps the move.
             if cost > budget:
                 continue
             _insert(moves, kept, Move(placement, budget - cost))

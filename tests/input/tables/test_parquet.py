@@ -69,4 +69,4 @@ def test_a_damaged_index_loses_no_row_in_silence(tmp_path):
 def test_a_stream_is_copied_to_the_folder_for_large_files(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path / "missing"))
     with pytest.raises(OSError, match="missing"):
-        read(tmp_path, gzip.compress(parquet({"moves": ["Q0"]})))
+        read(tmp_path, gzip.compress(parquet({"moves": ["Q0"]})), keep_going=False)

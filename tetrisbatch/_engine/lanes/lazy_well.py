@@ -22,7 +22,8 @@ class LazyWell(FlatWell):
         """Take the tops that these moves lead to. The moves must clear no row.
 
         They are moves of a table that `is_like_standard`, in a multiple of 8 so that each `Skip`
-        is aligned. Before the next drop, the rows must be filled from the lowest top up.
+        is aligned. Before the next drop, the rows must be filled from the lowest top up, unless
+        no further row of the game can clear.
         """
         size: Index = self.backlog_size + count + cython.sizeof(Skip)
         if size > self.backlog_room:

@@ -43,6 +43,7 @@ class Retries:
             self.kernel.play(batch)
         cost: cython.double = self.kernel.least_cost * batch.count
 
+        self.reader.reset()  # An error or Ctrl-C may have left it in the middle of a game.
         results: Records = self.reader.records
         results.count = 0
         results.reserve(batch.lines)
