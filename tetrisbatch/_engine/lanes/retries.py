@@ -16,7 +16,10 @@ from cython.cimports.tetrisbatch._engine.table import Index, MoveTable, Text, ze
 
 
 class Retries:
-    """It has a reader of its own, as the dispatcher's may be in the middle of a game."""
+    """Holds one block's games, and the dispatcher empties its batch before each block.
+
+    It has a reader of its own, as the dispatcher's may be in the middle of a game.
+    """
 
     def __init__(self, table: MoveTable, kernel: Kernel) -> None:
         self.kernel = kernel
@@ -65,5 +68,4 @@ class Retries:
         game: Index
         for game in range(batch.lines):
             copy_record(results, game, records, self.rows[game])
-        batch.empty()
         return cost

@@ -5,9 +5,9 @@ import operator
 from typing import Any
 
 import cython
-from cython.cimports.libc.stdlib import calloc, free
+from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcmp, memcpy, memmove, memset
-from cython.cimports.tetrisbatch._engine.table import COLUMNS, Index
+from cython.cimports.tetrisbatch._engine.table import COLUMNS, Index, zeros
 
 from tetrisbatch._rules.rows import EMPTY
 from tetrisbatch._rules.shape import Shape
@@ -159,9 +159,7 @@ def _clear(well: LetterWell, y: Index) -> cython.void:
 @cython.exceptval(-1)
 def _make_room(well: LetterWell, room: Index) -> cython.int:
     """Give every column so many cells."""
-    cells = cython.cast(cython.p_uchar, calloc(well.width, room))
-    if not cells:
-        raise MemoryError
+    cells = cython.cast(cython.p_uchar, zeros(well.width * room))
     if well.cells:
         for x in range(well.width):
             memcpy(cells + x * room, _column(well, x), well.tops[x])
